@@ -1,0 +1,49 @@
+package tour
+
+import (
+	"github.com/tourbench/tourbench/internal/grid"
+	"github.com/tourbench/tourbench/internal/tree"
+)
+
+// bytegrid is QSCGZ's board without his rule. There is one board for the whole search, and each
+// call marks its cell and clears it again, so the occupied cells are always the path, the holes
+// and the border. It takes any board. Each call is a recursion.
+var bytegrid = &search{
+	name: "bytegrid",
+	idea: "a byte a cell with an occupied border, move and undo in place",
+	tree: tree.Full,
+	start: func(g grid.Grid, _ Options) subtreeCounter {
+		b := newBordered(g)
+		return func(path []int, poll poller) tally {
+			b.visitAll(b.begin(path, poll))
+			return b.tally
+		}
+	},
+}
+
+func (b *bordered) visitAll(at uint16, left int) {
+	b.Recursions++
+	if left == 0 {
+		if b.goal[at] {
+			b.Tours++
+		}
+		return
+	}
+	if left >= pollDepth && b.stopped() {
+		return
+	}
+	b.free[at] = false
+	if next := at - b.stride; b.free[next] {
+		b.visitAll(next, left-1)
+	}
+	if next := at - 1; b.free[next] {
+		b.visitAll(next, left-1)
+	}
+	if next := at + 1; b.free[next] {
+		b.visitAll(next, left-1)
+	}
+	if next := at + b.stride; b.free[next] {
+		b.visitAll(next, left-1)
+	}
+	b.free[at] = true
+}

@@ -1,0 +1,109 @@
+package tour
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tourbench/tourbench/internal/textfile"
+)
+
+// maxBoardFile leaves room for the largest board in UTF-16, with separators.
+const maxBoardFile = 16 << 20
+
+var sizePattern = regexp.MustCompile(`^\s*(-?\d+)\s*(?:[xX×*]\s*(-?\d+)\s*)?$`)
+
+// ErrNotSize is wrapped by ParseSize when the text does not look like a size at all.
+var ErrNotSize = errors.New("write ROWSxCOLS, such as 7x7")
+
+// ParseSize reads ROWSxCOLS. It also takes 7X7, 7×7, 7*7, and 7 for a square.
+func ParseSize(text string) (Board, error) {
+	match := sizePattern.FindStringSubmatch(text)
+	if match == nil {
+		return Board{}, fmt.Errorf("%q is not a board size: %w", text, ErrNotSize)
+	}
+	if match[2] == "" {
+		match[2] = match[1]
+	}
+	rows, rowsErr := strconv.Atoi(match[1])
+	cols, colsErr := strconv.Atoi(match[2])
+	if rowsErr != nil || colsErr != nil {
+		return Board{}, fmt.Errorf("%sx%s is too large: a board has at most %d cells", match[1], match[2], maxCells)
+	}
+	b := Board{Rows: rows, Cols: cols}
+	return b, b.Validate()
+}
+
+// ReadBoard reads a board file, which has a line a row: . is free, # a hole, S the start and E a
+// fixed end. Case, separators between cells, blank lines around the board and the encoding do
+// not matter. The caller may still set Start or Closed, so the board is not validated.
+func ReadBoard(r io.Reader) (Board, error) {
+	text, err := textfile.Read(r, maxBoardFile)
+	if err != nil {
+		return Board{}, err
+	}
+	var b Board
+	number, gap := 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		cols, column, err := b.readRow(line)
+		switch {
+		case err != nil:
+		case cols == 0:
+			if b.Rows > 0 && gap == 0 {
+				gap = number
+			}
+			continue
+		case gap > 0:
+			number, column, err = gap, 1, errors.New("a blank line inside the board")
+		case b.Rows > 0 && cols < b.Cols:
+			err = fmt.Errorf("this row has %d cells and the first has %d", cols, b.Cols)
+		case b.Rows+1 > maxCells/cols:
+			err = fmt.Errorf("a board has at most %d cells", maxCells)
+		}
+		if err != nil {
+			return Board{}, fmt.Errorf("line %d, column %d: %w", number, column, err)
+		}
+		b.Rows, b.Cols = b.Rows+1, cols
+	}
+	if b.Rows == 0 {
+		return Board{}, errors.New("there is no board: write a line a row, with . for a cell and # for a hole")
+	}
+	return b, nil
+}
+
+// readRow adds the marks of the next row to b. It returns the cells in it, and the column of the text where it stopped.
+func (b *Board) readRow(line string) (cols, column int, err error) {
+	for _, mark := range strings.TrimRightFunc(line, unicode.IsSpace) {
+		if column++; unicode.IsSpace(mark) || mark == ',' || mark == ';' {
+			continue
+		}
+		cols++
+		cell := Cell{b.Rows + 1, cols}
+		switch mark {
+		case '.':
+		case '#':
+			b.Holes = append(b.Holes, cell)
+		case 'S', 's':
+			if b.Start != (Cell{}) {
+				return 0, column, fmt.Errorf("a second start; the first is at %v", b.Start)
+			}
+			b.Start = cell
+		case 'E', 'e':
+			if b.End != (Cell{}) {
+				return 0, column, fmt.Errorf("a second end; the first is at %v", b.End)
+			}
+			b.End = cell
+		default:
+			return 0, column, fmt.Errorf("%q is not a cell: use . (free), # (hole), S (start) or E (end)", mark)
+		}
+		if b.Rows > 0 && cols > b.Cols {
+			return 0, column, fmt.Errorf("this row has more than the %d cells of the first", b.Cols)
+		}
+	}
+	return cols, column + 1, nil
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package sweep
+
+const vectorKernels = false
+
+func newArithmetic(moduli []uint64) arithmetic { return portableArithmetic(moduli) }

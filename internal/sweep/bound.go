@@ -1,0 +1,87 @@
+package sweep
+
+import (
+	"math"
+	"math/big"
+)
+
+const (
+	// A step at most quadruples the sum of all counts, so a count under rescaleAbove cannot
+	// overflow within rescaleSteps and a stage.
+	rescaleSteps = 128
+	rescaleAbove = 0x1p500
+	// smallest keeps counts clear of the subnormal range, where the relative error has no bound.
+	smallest = 0x1p-1000
+)
+
+// A scale relates the floats of a pass to the counts that they stand for.
+type scale struct {
+	Exponent int64
+	// Raised records that a tiny count was rounded up, after which only the upper bound holds.
+	Raised bool
+}
+
+// rescale divides every count by a power of two, which is exact, if any has grown large.
+func (s *scale) rescale(layers []layer) {
+	var largest uint64 // floats that are not negative order as their bits do
+	for _, l := range layers {
+		for _, slab := range l.slabs {
+			for _, count := range slab {
+				largest = max(largest, count)
+			}
+		}
+	}
+	if math.Float64frombits(largest) < rescaleAbove {
+		return
+	}
+	const shift = 256
+	s.Exponent += shift
+	for _, l := range layers {
+		for _, slab := range l.slabs {
+			for i, count := range slab {
+				scaled := math.Ldexp(math.Float64frombits(count), -shift)
+				if count != 0 && scaled < smallest {
+					scaled, s.Raised = smallest, true
+				}
+				slab[i] = math.Float64bits(scaled)
+			}
+		}
+	}
+}
+
+// An Interval holds a count: Low <= count <= High.
+type Interval struct {
+	Low, High *big.Int
+}
+
+// interval bounds the count behind a reading in floating point.
+//
+// In one step a value passes through at most width+3 additions: a join has at most width
+// sources, and placing an end at most two. After d additions of numbers that are not negative,
+// each with relative error at most u = 2^-53, the true value is within a factor 1 ± 2du of the
+// computed one, as long as du <= 1/2. Below 2^53 no addition that contributed was rounded.
+func (p *plan) interval(r reading) Interval {
+	value := big.NewFloat(math.Float64frombits(r.Lanes[0]))
+	floor, _ := value.SetMantExp(value, int(r.Scale.Exponent)).Int(nil)
+	if floor.BitLen() <= 53 && !r.Scale.Raised {
+		return Interval{floor, floor}
+	}
+	additions := int64(len(p.steps)+1) * int64(p.width+3)
+	slack := new(big.Int).Mul(floor, big.NewInt(2*additions))
+	slack.Rsh(slack, 53).Add(slack, big.NewInt(3)) // for the fractions dropped here and above
+	bounds := Interval{new(big.Int).Sub(floor, slack), new(big.Int).Add(floor, slack)}
+	if r.Scale.Raised {
+		bounds.Low.SetInt64(0)
+	}
+	return bounds
+}
+
+// Moduli returns how many of the sweep's primes tell apart all the values in the interval.
+func (iv Interval) Moduli() int {
+	width := new(big.Int).Sub(iv.High, iv.Low)
+	if width.Sign() == 0 {
+		return 0
+	}
+	// The product of the first n primes below 2^63 exceeds 2^(63n-1).
+	return width.BitLen()/63 + 1
+}

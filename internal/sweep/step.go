@@ -1,0 +1,79 @@
+package sweep
+
+import "math/bits"
+
+func (p *pass) block(l *layer, need int, mask uint32) []uint64 {
+	f, lanes := &p.families[l.looseEnds], p.lanes()
+	return l.slabs[need][f.offset[mask]*lanes:][:f.size[bits.OnesCount32(mask)]*lanes]
+}
+
+// advance takes one group of blocks through the steps of a stage.
+func (p *pass) advance(st stage, group uint32) {
+	var own [2]layer
+	layers := own[:copy(own[:], p.layers)]
+	for i := st.from; i < st.to; i++ {
+		s, colour := p.steps[i], vertexColour(i)
+		for l := range layers {
+			if s.bit == 0 {
+				p.startRow(&layers[l], -colour, group, st.active)
+			} else {
+				p.cross(&layers[l], s.bit, -colour, group, st.active&^s.bit)
+			}
+			layers[l].enter(colour)
+		}
+		if s.kind == maybeEnd {
+			p.placeEnd(&layers[1], &layers[0], s, colour, group, st.active)
+		}
+	}
+}
+
+// cross moves the vertex along its row, for every mask made of group and some bits of varying.
+func (p *pass) cross(l *layer, bit uint32, colour int, group, varying uint32) {
+	f, lanes := &p.families[l.looseEnds], p.lanes()
+	for subset := varying; ; subset = (subset - 1) & varying {
+		mask := group | subset
+		if need := colour * (l.balance - colourSum(mask)); need == 1 || need == 2 {
+			used := bits.OnesCount32(mask)
+			a := l.slabs[need][f.offset[mask]*lanes:][:f.size[used]*lanes]
+			b := l.slabs[need-1][f.offset[mask|bit]*lanes:][:f.size[used+1]*lanes]
+			if need == 1 {
+				p.turn(a, b)
+			} else {
+				p.join(a, b, f.join[used][bits.OnesCount32(mask&(bit-1))])
+			}
+		}
+		if subset == 0 {
+			return
+		}
+	}
+}
+
+// startRow moves the vertex down. A vertex that still needs two edges has only one left to take.
+func (p *pass) startRow(l *layer, colour int, group, varying uint32) {
+	for subset := varying; ; subset = (subset - 1) & varying {
+		if mask := group | subset; colour*(l.balance-colourSum(mask)) == 2 {
+			clear(p.block(l, 2, mask))
+		}
+		if subset == 0 {
+			return
+		}
+	}
+}
+
+// placeEnd adds to target the states of source with an end of the tour at the vertex.
+func (p *pass) placeEnd(target, source *layer, s step, colour int, group, varying uint32) {
+	f := &p.families[source.looseEnds]
+	for subset := varying; ; subset = (subset - 1) & varying {
+		mask := group | subset
+		used, at := bits.OnesCount32(mask), bits.OnesCount32(mask&(1<<s.column-1))
+		switch colour * (source.balance - colourSum(mask)) {
+		case 1:
+			p.move(p.block(target, 0, mask), p.block(source, 1, mask), f.stop[used+1][at])
+		case 2:
+			p.move(p.block(target, 1, mask), p.block(source, 2, mask), f.begin[used][at])
+		}
+		if subset == 0 {
+			return
+		}
+	}
+}

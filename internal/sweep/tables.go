@@ -1,0 +1,165 @@
+package sweep
+
+import (
+	"context"
+	"math/bits"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// joinChunk is how many words of a join table are sorted by degree together. Longer runs of one
+// degree are predicted better; shorter ones revisit fewer cache lines.
+const joinChunk = 1024
+
+// A family holds what all layers with one number of loose ends share.
+type family struct {
+	offset []int // by mask: where its block starts in its slab, in counts
+	size   []int // by the number of bits in the mask: the counts in its block
+
+	// The tables below are indexed by the plugs in the source word and by the position.
+
+	// join is a series of runs: a degree, a length, and that many entries. An entry is the rank
+	// of a word in A, the rank in B of that word with () inserted, and the degree ranks in B of
+	// the words that join into it.
+	join [][][]uint32
+	// begin and stop lead to the next family, as pairs of a source and a target rank. The
+	// vertex becomes an end of the tour: begin if it has no edge yet, and stop if it has one.
+	begin, stop [][][]uint32
+}
+
+// blockPlugs is the length of the words in a block. The vertex is a plug when the parity needs one.
+func blockPlugs(maskBits, looseEnds int) int { return maskBits + (maskBits+looseEnds)&1 }
+
+// colourSum is the surplus of black edges in a mask.
+func colourSum(mask uint32) int {
+	return bits.OnesCount32(mask&0x55555555) - bits.OnesCount32(mask&0xAAAAAAAA)
+}
+
+// newFamilies builds the tables for up to looseEnds loose ends.
+func newFamilies(ctx context.Context, width, looseEnds, threads int) ([]family, error) {
+	families := make([]family, looseEnds+1)
+	words := make([][]func() []word, looseEnds+1)
+	for ends := range words {
+		for plugs := range width + 1 {
+			words[ends] = append(words[ends], sync.OnceValue(func() []word { return allWords(plugs, ends) }))
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(threads)
+	build := func(task func()) {
+		if width < 12 { // cheaper than starting a goroutine
+			task()
+			return
+		}
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				task()
+			}
+			return ctx.Err()
+		})
+	}
+	for ends := range families {
+		f := &families[ends]
+		build(func() { f.place(width, ends) })
+		f.join, f.begin, f.stop = make([][][]uint32, width+1), make([][][]uint32, width+1), make([][][]uint32, width+1)
+		for plugs := ends & 1; plugs <= width; plugs += 2 {
+			f.join[plugs], f.begin[plugs], f.stop[plugs] = make([][]uint32, plugs+1), make([][]uint32, plugs+1), make([][]uint32, plugs+1)
+			for at := range plugs + 1 {
+				build(func() {
+					source := words[ends][plugs]()
+					if plugs+2 <= width {
+						f.join[plugs][at] = joinTable(source, words[ends][plugs+2](), plugs, at)
+					}
+					if ends < looseEnds && plugs < width {
+						f.begin[plugs][at] = moveTable(source, words[ends+1][plugs+1](), func(w word) (word, bool) {
+							return spelling{w, plugs}.insert(at, loose).word, true
+						})
+					}
+					if ends < looseEnds && at < plugs {
+						f.stop[plugs][at] = moveTable(source, words[ends+1][plugs-1](), func(w word) (word, bool) {
+							return spelling{w, plugs}.stopped(at)
+						})
+					}
+				})
+			}
+		}
+	}
+	return families, group.Wait()
+}
+
+func (f *family) place(width, looseEnds int) {
+	for maskBits := range width {
+		f.size = append(f.size, int(wordCount(blockPlugs(maskBits, looseEnds), looseEnds)))
+	}
+	f.offset = make([]int, 1<<(width-1))
+	var next [2 * MaxWidth]int
+	for mask := range uint32(len(f.offset)) {
+		slab := &next[colourSum(mask)+MaxWidth]
+		f.offset[mask] = *slab
+		*slab += f.size[bits.OnesCount32(mask)]
+	}
+}
+
+func joinTable(short, long []word, plugs, at int) []uint32 {
+	// The sources of each short word, as linked lists of ranks plus one.
+	head, next := make([]uint32, len(short)), make([]uint32, len(long))
+	degree := make([]uint8, len(short))
+	for b := len(long) - 1; b >= 0; b-- {
+		if w, ok := (spelling{long[b], plugs + 2}).joined(at); ok {
+			a := rank(short, w)
+			next[b], head[a] = head[a], uint32(b+1)
+			degree[a]++
+		}
+	}
+	table := make([]uint32, 0, len(short)+len(long)+2*(plugs+3)*(len(short)/joinChunk+1))
+	for from := 0; from < len(short); from += joinChunk {
+		chunk := degree[from:min(from+joinChunk, len(short))]
+		for d := range uint8(plugs + maxLoose + 1) {
+			run := len(table)
+			table = append(table, uint32(d), 0)
+			for i, degree := range chunk {
+				if degree != d {
+					continue
+				}
+				a := from + i
+				cupped := spelling{short[a], plugs}.insert(at, closing).insert(at, opening)
+				table = append(table, uint32(a), rank(long, cupped.word))
+				for b := head[a]; b != 0; b = next[b-1] {
+					table = append(table, b-1)
+				}
+				table[run+1]++
+			}
+			if table[run+1] == 0 {
+				table = table[:run]
+			}
+		}
+	}
+	return table
+}
+
+func moveTable(source, target []word, move func(word) (word, bool)) []uint32 {
+	table := make([]uint32, 0, 2*len(source))
+	for i, w := range source {
+		if moved, ok := move(w); ok {
+			table = append(table, uint32(i), rank(target, moved))
+		}
+	}
+	return table
+}
+
+// tableBytes bounds the memory of newFamilies, with the garbage that it leaves.
+func tableBytes(width, looseEnds int) float64 {
+	total := 0.0
+	for ends := range looseEnds + 1 {
+		total += 8 * float64(uint64(1)<<(width-1))
+		for plugs := range width + 1 {
+			perWord := 4 * 3.0 // in the join tables to and from this length, and their lists
+			if ends < looseEnds {
+				perWord += 4 * 4
+			}
+			total += wordCount(plugs, ends) * (8 + perWord*float64(plugs+1))
+		}
+	}
+	return total
+}
