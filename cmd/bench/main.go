@@ -19,6 +19,7 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/machine"
+	"github.com/tourbench/tourbench/internal/workload"
 )
 
 const (
@@ -31,6 +32,13 @@ const (
 type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
+
+func asFailure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{err}
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -61,7 +69,12 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		SilenceUsage:       true,
 		DisableSuggestions: true,
 	}
-	root.AddCommand(a.commands()...)
+	root.AddCommand(
+		a.listCommand(), a.verifyCommand(), a.machineCommand(),
+		a.countCommand(), a.mergeCommand(), a.toursCommand(), a.sequenceCommand(), a.recurrenceCommand(),
+		a.walkCommand(), a.surveyCommand(),
+		a.runCommand(), a.reportCommand(), a.profileCommand(), a.compareCommand(), a.tuneCommand(),
+	)
 	root.SetArgs(args)
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(explainNegativeSize)
@@ -81,7 +94,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		return 0
 	}
 	a.status.note(strings.ReplaceAll(err.Error(), "\n", "; "))
-	if _, failed := errors.AsType[failure](err); failed || errors.Is(err, tour.ErrInconsistent) {
+	if _, failed := errors.AsType[failure](err); failed || errors.Is(err, tour.ErrInconsistent) || errors.Is(err, workload.ErrWrong) {
 		return exitFailure
 	}
 	return exitBadInput
@@ -105,7 +118,15 @@ func (a *app) stdout() io.Writer {
 	return a.out
 }
 
-func (a *app) println(text string) { _, _ = fmt.Fprintln(a.stdout(), text) }
+func (a *app) print(text string) { _, _ = io.WriteString(a.stdout(), text) }
+
+func (a *app) println(text string) { a.print(text + "\n") }
+
+// stream prints one line of many. Its error, such as a closed pipe, should end the command.
+func (a *app) stream(line string) error {
+	_, err := io.WriteString(a.stdout(), line+"\n")
+	return err
+}
 
 // oneArg is cobra.ExactArgs(1), with a message that says what is wanted.
 func oneArg(what string) cobra.PositionalArgs { return someArgs(1, 1, what) }

@@ -33,7 +33,7 @@ func (s *womackSearch) visit(p position, came Cell) {
 	if s.Recursions++; s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
 		s.stopped = true
 	}
-	head := p.tour[len(p.tour)-1]
+	head := p.head()
 	row, col := head/s.Cols, head%s.Cols
 	if came.Row+came.Col < 0 && !s.isFree(p, row+came.Row, col+came.Col) &&
 		s.isFree(p, row+came.Col, col+came.Row) && s.isFree(p, row-came.Col, col-came.Row) {

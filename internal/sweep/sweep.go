@@ -126,11 +126,15 @@ func Strip(ctx context.Context, width, length int, job Job) ([]*big.Int, error) 
 }
 
 // StripStates bounds the size of the transfer matrix of Strip: the states that can be in use
-// between two rows. Mirroring every other row makes all the rows the same linear map.
+// between two rows. If the width is even, each row is the mirror image of the last. If it is odd,
+// the colours alternate, and the matrix needs the states of two rows.
 func StripStates(width int) int {
-	total := 0.0
-	for _, s := range newStripPlan(width, 2).shapesBefore(width) {
-		total += s.slabSize(width, vertexColour(width-1), 0) + s.slabSize(width, vertexColour(width-1), 1)
+	p, total := newStripPlan(width, 4), 1.0 // one more for the single cell, which no state counts
+	for rows := range 1 + width%2 {
+		entered := (rows + 1) * width
+		for _, s := range p.shapesBefore(entered) {
+			total += s.slabSize(width, vertexColour(entered-1), 0) + s.slabSize(width, vertexColour(entered-1), 1)
+		}
 	}
 	return int(total)
 }

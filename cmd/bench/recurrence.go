@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tourbench/tourbench/enumerators/recurrence"
+	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/human"
+)
+
+func (a *app) recurrenceCommand() *cobra.Command {
+	var rows, terms count
+	cmd := &cobra.Command{
+		Use:     "recurrence (--rows M | FILE)",
+		Short:   "Derive the minimal linear recurrence of a strip, or of your own terms",
+		Long:    "Derive a recurrence, its generating function and its growth. FILE is a b-file or a list of terms; - is standard input.",
+		Example: "  bench recurrence --rows 4\n  echo 1 1 2 3 5 8 13 21 | bench recurrence -",
+		Args:    someArgs(0, 1, "one file, or --rows"),
+	}
+	cmd.Flags().Var(&rows, "rows", "the tours of a strip with so many rows")
+	cmd.Flags().Var(&terms, "terms", "use only so many terms (default enough for a proof, or the whole file)")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	threads := threadsFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var r recurrence.Recurrence
+		switch {
+		case (len(args) == 1) == (rows > 0):
+			err = errors.New("recurrence takes either a file of terms or --rows")
+		case rows > 0:
+			r, err = recurrence.ForRows(cmd.Context(), int(rows), int(terms), tour.Options{Threads: int(*threads), Progress: a.status.progress("counting")})
+		default:
+			r, err = fitFile(cmd.Context(), args[0], int(terms))
+		}
+		if err != nil {
+			return err
+		}
+		report, err := newRecurrenceReport(cmd.Context(), r)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(a, report)
+		}
+		a.print(report.table().Text(""))
+		return nil
+	}
+	return cmd
+}
+
+func fitFile(ctx context.Context, argument string, most int) (recurrence.Recurrence, error) {
+	input, name, err := openInput(argument)
+	if err != nil {
+		return recurrence.Recurrence{}, err
+	}
+	defer func() { _ = input.Close() }()
+	terms, first, err := recurrence.ReadTerms(input)
+	if err != nil {
+		return recurrence.Recurrence{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return recurrence.Find(ctx, terms[:min(cmp.Or(most, len(terms)), len(terms))], first)
+}
+
+// A recurrenceReport is the JSON form of a recurrence.
+type recurrenceReport struct {
+	Order              int          `json:"order"`
+	Coefficients       []string     `json:"coefficients"`
+	First              int          `json:"first"`
+	From               int          `json:"holds_from"`
+	Initial            []string     `json:"initial"`
+	Status             string       `json:"status"`
+	Terms              int          `json:"terms"`
+	Further            int          `json:"further_terms"`
+	States             int          `json:"states,omitempty"`
+	GrowthRate         float64      `json:"growth_rate"`
+	GrowthPower        int          `json:"growth_power"`
+	GeneratingFunction string       `json:"generating_function"`
+	Halves             []halfReport `json:"halves,omitempty"`
+
+	formula string
+}
+
+// A halfReport is the first-order recurrence of the terms with odd, or with even, indices.
+type halfReport struct {
+	Name       string `json:"name"`
+	Definition string `json:"definition"`
+	Recurrence string `json:"recurrence"`
+	ClosedForm string `json:"closed_form"`
+}
+
+func newRecurrenceReport(ctx context.Context, r recurrence.Recurrence) (recurrenceReport, error) {
+	growth, err := r.Growth(ctx)
+	report := recurrenceReport{
+		Order: r.Order(), Coefficients: []string{}, First: r.First, From: r.From, Initial: []string{},
+		Status: "fitted", Terms: r.Terms, Further: r.Further, States: r.States,
+		GrowthPower: growth.Power, GeneratingFunction: r.GeneratingFunction(), formula: r.String(),
+	}
+	report.GrowthRate, _ = strconv.ParseFloat(fmt.Sprintf("%.12g", min(growth.Rate, 1e308)), 64)
+	if r.Proved {
+		report.Status = "proved"
+	}
+	for _, c := range r.Coefficients {
+		report.Coefficients = append(report.Coefficients, c.RatString())
+	}
+	for _, term := range r.Initial {
+		report.Initial = append(report.Initial, term.String())
+	}
+	// The thread starts its odd and even lengths from 3 and 4.
+	for i, name := range []string{"odd", "even"} {
+		if half, ok := r.Alternate(3 + i); ok && r.Order() > 2 {
+			letter := strings.ToUpper(name[:1])
+			report.Halves = append(report.Halves, halfReport{name, fmt.Sprintf("%s(n) = a(2n+%d)", letter, 1+i), half.Write(letter), letter + "(n) = " + half.Solve().String()})
+		}
+	}
+	return report, err
+}
+
+func (r recurrenceReport) table() human.Table {
+	status := fmt.Sprintf("fitted to %d terms, and checked on %d further terms", r.Terms-r.Further, r.Further)
+	if r.Status == "proved" {
+		status = fmt.Sprintf("proved: it holds for %d terms in a row, and the transfer matrix has at most %d states", r.Terms-len(r.Initial), r.States)
+	}
+	growth := fmt.Sprintf("%.12g", r.GrowthRate)
+	if r.GrowthPower > 0 {
+		growth += fmt.Sprintf(", a repeated root: the terms grow as %s*%.6g^n", strings.TrimSuffix(fmt.Sprint("n^", r.GrowthPower), "^1"), r.GrowthRate)
+	}
+	t := human.Table{Rows: [][]string{
+		{"order", fmt.Sprint(r.Order)},
+		{"holds from", fmt.Sprint("n = ", r.From)},
+		{"status", status},
+		{"growth rate", growth},
+		{"recurrence", r.formula},
+		{"generating function", r.GeneratingFunction},
+	}}
+	for _, half := range r.Halves {
+		t.Add(half.Name+" terms", half.Definition+": "+half.Recurrence)
+		t.Add("  closed form", half.ClosedForm)
+	}
+	return t
+}

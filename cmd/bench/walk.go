@@ -1,0 +1,165 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tourbench/tourbench/enumerators/queen"
+	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/picture"
+	"github.com/tourbench/tourbench/internal/workload"
+)
+
+// ruleFlags choose a walk's rule, or change that of a published one.
+type ruleFlags struct {
+	piece, pick, target *choice
+	terms               count
+}
+
+func (f *ruleFlags) register(cmd *cobra.Command) {
+	f.piece = choiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free")
+	f.pick = choiceFlag(cmd, "pick", "which candidate it takes", "nearest", "lowest")
+	f.target = choiceFlag(cmd, "target", "which squares it lands on", "prime", "any")
+	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for free jumps or any square, else 1000000)")
+}
+
+func (f *ruleFlags) rule(cmd *cobra.Command, args []string) (queen.Rule, error) {
+	rule := queen.Rule{Piece: queen.Piece(f.piece.value), Pick: queen.Pick(f.pick.value), Target: queen.Target(f.target.value)}
+	if len(args) == 0 {
+		return rule, nil
+	}
+	published, err := workload.Published(args[0])
+	if !cmd.Flags().Changed("piece") {
+		rule.Piece = published.Rule.Piece
+	}
+	if !cmd.Flags().Changed("pick") {
+		rule.Pick = published.Rule.Pick
+	}
+	return rule, err
+}
+
+func (a *app) walkCommand() *cobra.Command {
+	var flags ruleFlags
+	cmd := &cobra.Command{
+		Use:     "walk [NUMBER]",
+		Short:   "Walk a piece over the primes of the spiral",
+		Long:    "Walk A336402, A336413, A336446, A336447 or A330979, or any rule of their family. The default is A336402.",
+		Example: "  bench walk A336402 --image walk.png\n  bench walk --piece bishop --start 1000000000000000",
+		Args:    someArgs(0, 1, "at most one number in the OEIS"),
+	}
+	flags.register(cmd)
+	start := cmd.Flags().String("start", "1", "the first square `N`, up to 10^15")
+	name := cmd.Flags().String("strategy", queen.Fastest().Info().Name, "the strategy `NAME`")
+	format := choiceFlag(cmd, "format", "a summary, or the terms", "text", "bfile", "csv", "json")
+	image := cmd.Flags().String("image", "", "also draw the walk in `FILE`, an .svg or a .png")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		rule, err := flags.rule(cmd, args)
+		if err != nil {
+			return err
+		}
+		if rule.Start, err = strconv.ParseInt(*start, 10, 64); err != nil || rule.Start < 1 {
+			return fmt.Errorf("--start %q is not a square: write out a whole number from 1 to 10^15", *start)
+		}
+		strategy := queen.Named(*name)
+		if strategy == nil {
+			return workload.UnknownStrategy("walk strategy", *name)
+		}
+		if *image != "" {
+			if err := picture.CheckName(*image); err != nil {
+				return err
+			}
+		}
+		w, err := strategy.Walk(cmd.Context(), rule, queen.Options{Terms: int(flags.terms), Progress: a.status.progress("walking")})
+		if err == nil && *image != "" {
+			err = picture.Walk(cmd.Context(), *image, w)
+		}
+		if err != nil {
+			return err
+		}
+		return a.printWalk(w, format.value, flags.terms > 0)
+	}
+	return cmd
+}
+
+// A walkReport is the JSON form of a walk.
+type walkReport struct {
+	Rule    queen.Rule `json:"rule"`
+	Trapped bool       `json:"trapped"`
+	Ending  string     `json:"ending"`
+	queen.Summary
+	Trivial  bool         `json:"lowest_unvisited_is_trivial"`
+	Examined uint64       `json:"squares_examined"`
+	Lines    []queen.Line `json:"lines,omitempty"`
+	Squares  []int64      `json:"squares"`
+}
+
+func (a *app) printWalk(w queen.Walk, format string, limited bool) (err error) {
+	ending := "stopped by the default limit, not trapped; --terms sets another"
+	switch {
+	case w.Trapped:
+		ending = "trapped"
+	case limited:
+		ending = "stopped by --terms, not trapped"
+	}
+	if format == "text" || format == "json" {
+		report := walkReport{Rule: w.Rule, Trapped: w.Trapped, Ending: ending, Summary: w.Summary(), Examined: w.Examined, Squares: w.Terms}
+		if report.Trivial = report.FarFromCentre(); w.Trapped {
+			report.Lines = w.Lines()
+		}
+		if format == "json" {
+			return printJSON(a, report)
+		}
+		a.print(report.text())
+		return nil
+	}
+	if !w.Trapped {
+		a.status.note(ending)
+	}
+	line := func(i int) string { return fmt.Sprint(i+1, " ", w.Terms[i]) }
+	if format == "csv" {
+		a.println("n,square,x,y")
+		line = func(i int) string {
+			at := queen.Locate(w.Terms[i])
+			return fmt.Sprintf("%d,%d,%d,%d", i+1, w.Terms[i], at.X, at.Y)
+		}
+	}
+	for i := 0; i < len(w.Terms) && err == nil; i++ {
+		err = a.stream(line(i))
+	}
+	return err
+}
+
+func (r walkReport) text() string {
+	t := human.Table{Rows: [][]string{
+		{"rule", r.Rule.String()},
+		{"terms", fmt.Sprintf("%d, in %d steps", r.Terms, r.Terms-1)},
+		{"ending", r.Ending},
+		{"last square", fmt.Sprint(r.Last)},
+		{"largest square", fmt.Sprintf("a(%d) = %d", r.LargestIndex, r.Largest)},
+	}}
+	if step := func(s queen.Step) string { return fmt.Sprintf("a(%d) = %d to %d", s.Index, s.From, s.To) }; r.Terms > 1 {
+		length := fmt.Sprintf("sqrt(%d)", r.LongestStep.SquaredDistance)
+		if root := math.Sqrt(float64(r.LongestStep.SquaredDistance)); root == math.Floor(root) {
+			length = fmt.Sprintf("%.0f", root)
+		}
+		t.Add("longest step", length+": "+step(r.LongestStep))
+		t.Add("largest gap", fmt.Sprintf("%d: %s", r.LargestGap.Gap(), step(r.LargestGap)))
+	}
+	unvisited := fmt.Sprint(r.LowestUnvisited)
+	if r.Trivial {
+		unvisited += fmt.Sprintf(" (trivially: the walk never went below %d)", r.Lowest)
+	}
+	t.Add("lowest unvisited prime", unvisited)
+	t.Add("squares examined", fmt.Sprint(r.Examined))
+	if !r.Trapped {
+		return t.Text("")
+	}
+	var proof human.Table
+	for _, line := range r.Lines {
+		proof.Add(line.Direction, line.Reason)
+	}
+	return t.Text("") + fmt.Sprintf("\nEvery line from %d is closed:\n", r.Last) + proof.Text("  ")
+}

@@ -1,0 +1,96 @@
+package queen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tourbench/tourbench/internal/primes"
+)
+
+// A Line is what the piece sees in one direction. With neither a Candidate nor a Blocker, it holds no prime.
+type Line struct {
+	Direction string `json:"direction"` // such as "north-east"
+	Step      Point  `json:"-"`
+	Candidate int64  `json:"candidate,omitempty"`
+	Blocker   int64  `json:"blocker,omitempty"`  // the visited square that closes the line
+	Distance  int64  `json:"distance,omitempty"` // to either, in squares
+	Reason    string `json:"reason"`             // the same in words, with the proof for a line without primes
+}
+
+// Lines examines each line from the last square of w, independently of the strategy that walked
+// it. The piece is trapped if none has a candidate. A free jump has no lines.
+func (w Walk) Lines() []Line {
+	rule, _ := w.Rule.Normal()
+	var lines []Line
+	var visited lineIndex
+	for _, d := range rule.Piece.directions() {
+		r := ray{Locate(w.Terms[len(w.Terms)-1]), d}
+		line := Line{Direction: compassNames[slices.Index(compass, d)], Step: d}
+		blocker, t := visited.first(w.Terms, r, 1), int64(1)
+		for rule.Target == Prime && t < blocker && !primes.Is(uint64(r.at(t).Number())) {
+			t = r.firstPossible(t + 1)
+		}
+		switch {
+		case t < blocker:
+			line.Candidate, line.Distance = r.at(t).Number(), t
+			line.Reason = fmt.Sprintf("open to %d, %s", line.Candidate, away(t))
+		case blocker < endless:
+			line.Blocker, line.Distance = r.at(blocker).Number(), blocker
+			line.Reason = fmt.Sprintf("blocked by a(%d) = %d, %s", slices.Index(w.Terms, line.Blocker)+1, line.Blocker, away(blocker))
+		default:
+			line.Reason = r.whyNoPrime()
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func away(squares int64) string {
+	if squares == 1 {
+		return "1 square away"
+	}
+	return fmt.Sprintf("%d squares away", squares)
+}
+
+// whyNoPrime gives the reason for each stretch of a ray that has been found to hold no prime.
+func (r ray) whyNoPrime() string {
+	var reasons []string
+	for t := int64(1); ; {
+		s := r.stretchAt(t)
+		where := fmt.Sprintf("squares %d to %d", t, t+s.length-1)
+		switch s.length {
+		case endless:
+			where = fmt.Sprintf("squares %d on", t)
+		case 1:
+			where = fmt.Sprintf("square %d", t)
+		}
+		switch root, factors := s.root(); {
+		case s.length == 1:
+			reasons = append(reasons, fmt.Sprintf("%s is %d", where, s.c))
+		case s.alwaysEven():
+			reasons = append(reasons, fmt.Sprintf("%s are 4n²%+dn%+d, always even", where, s.b, s.c))
+		case factors:
+			reasons = append(reasons, fmt.Sprintf("%s are %s", where, factorise(s.b, root)))
+		default:
+			reasons = append(reasons, where+" were tested one by one")
+		}
+		if s.length == endless {
+			return "no prime: " + strings.Join(reasons, "; ") + ", for n = 0, 1, 2, ..."
+		}
+		t += s.length
+	}
+}
+
+// factorise writes (8n+b+r)(8n+b-r)/16 with whole coefficients.
+func factorise(b, r int64) string {
+	twos, text := 4, ""
+	for _, constant := range [2]int64{b + r, b - r} {
+		slope := int64(8)
+		for ; twos > 0 && slope > 1 && constant%2 == 0; twos-- {
+			slope, constant = slope/2, constant/2
+		}
+		text += strings.Replace(fmt.Sprintf("(%dn%+d)", slope, constant), "(1n", "(n", 1)
+	}
+	return text
+}

@@ -1,0 +1,55 @@
+package queen
+
+import "context"
+
+// A Strategy computes walks. Its methods may be called concurrently.
+type Strategy interface {
+	Info() Info
+	// Supports returns nil if the strategy walks by r correctly, and otherwise the reason why not.
+	Supports(r Rule) error
+	// Walk walks until the piece is trapped or the limit of terms is reached. It fails soon after ctx ends.
+	Walk(ctx context.Context, r Rule, o Options) (Walk, error)
+}
+
+// Info describes a strategy. Only Name is required.
+type Info struct {
+	Name string `json:"name"`
+	Idea string `json:"idea"`
+}
+
+// Options say how far to walk.
+type Options struct {
+	Terms    int                // the limit, up to 10^8; Rule.DefaultTerms if 0
+	Progress func(done float64) // told of the fraction of the limit reached
+}
+
+// A Walk is the squares that a piece landed on.
+type Walk struct {
+	Rule     Rule
+	Terms    []int64 // the start first
+	Trapped  bool    // otherwise the limit stopped it, with a move still to make
+	Examined uint64  // squares looked at, one by one or a word at a time
+}
+
+// Strategies returns the built-in strategies, from the plainest to the fastest. This one table
+// drives the tests, the benchmarks, the verification and the command line.
+func Strategies() []Strategy {
+	return []Strategy{
+		naive,
+		sieve,
+		bitboard,
+	}
+}
+
+// Named returns the built-in strategy with the given name, or nil.
+func Named(name string) Strategy {
+	for _, s := range Strategies() {
+		if s.Info().Name == name {
+			return s
+		}
+	}
+	return nil
+}
+
+// Fastest returns the built-in strategy to use when only the walk matters.
+func Fastest() Strategy { return bitboard }

@@ -1,0 +1,177 @@
+package queen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/tourbench/tourbench/internal/memory"
+)
+
+// A board is what a built-in strategy knows of the spiral.
+type board interface {
+	// land marks the square that the piece has moved to.
+	land(p Point)
+	// slide offers the candidates along the piece's lines.
+	slide(w *walker)
+	// jump offers the nearest unvisited targets.
+	jump(w *walker)
+	isTarget(n int64) bool
+}
+
+// A builtin is a strategy that supports every rule.
+type builtin struct {
+	Name, Idea   string
+	bytesPerTerm float64 // about, for the check of memory
+	newBoard     func(ctx context.Context, r Rule) board
+}
+
+func (s *builtin) Info() Info { return Info{s.Name, s.Idea} }
+
+func (s *builtin) Supports(r Rule) error {
+	_, err := r.Normal()
+	return err
+}
+
+func (s *builtin) Walk(ctx context.Context, r Rule, o Options) (Walk, error) {
+	w, err := s.newWalker(ctx, r, o)
+	if err != nil {
+		return Walk{}, err
+	}
+	return w.run(s.newBoard(ctx, w.Rule), o)
+}
+
+// A candidate is a square on offer. The least key wins, and then the least number.
+type candidate struct {
+	Point
+	key, number int64
+}
+
+// A walker holds a walk under way, and the best candidate for its next move.
+type walker struct {
+	Walk
+	ctx        context.Context
+	limit      int
+	directions []Point
+	lowest     bool
+	at         Point
+	best       candidate
+	visited    lineIndex
+}
+
+func (s *builtin) newWalker(ctx context.Context, r Rule, o Options) (*walker, error) {
+	r, err := r.Normal()
+	if err != nil {
+		return nil, err
+	}
+	if o.Terms < 0 || o.Terms > maxTerms {
+		return nil, errors.New("a walk has from 1 to 10^8 terms: ask for fewer")
+	}
+	if r.Piece == Free || r.Target == Any { // the others are trapped long before memory matters
+		if err := memory.Check(float64(o.Terms)*s.bytesPerTerm, 0); err != nil {
+			return nil, fmt.Errorf("%s cannot walk %d terms: %w; ask for fewer", s.Name, o.Terms, err)
+		}
+	}
+	w := &walker{ctx: ctx, limit: cmp.Or(o.Terms, r.DefaultTerms()), directions: r.Piece.directions(), lowest: r.Pick == Lowest}
+	w.Rule, w.Terms = r, make([]int64, 0, min(w.limit, 1024))
+	if r.Piece == Free {
+		w.Terms = make([]int64, 0, w.limit)
+	}
+	return w, nil
+}
+
+// maxRing keeps the discriminant of any line within 63 bits. It is eight times as far out as the last start.
+const maxRing = 1 << 27
+
+func (w *walker) run(b board, o Options) (Walk, error) {
+	w.best = candidate{Point: Locate(w.Rule.Start), number: w.Rule.Start}
+	for {
+		w.at, w.Terms = w.best.Point, append(w.Terms, w.best.number)
+		b.land(w.at)
+		w.best.key = math.MaxInt64
+		switch {
+		case w.directions != nil:
+			b.slide(w)
+		case w.lowest:
+			w.ascend(b)
+		default:
+			b.jump(w)
+		}
+		if err := w.ctx.Err(); err != nil {
+			return Walk{}, err
+		}
+		if w.Trapped = w.best.key == math.MaxInt64; w.Trapped || len(w.Terms) == w.limit {
+			return w.Walk, nil
+		}
+		if w.best.ring() > maxRing {
+			return Walk{}, fmt.Errorf("after %d terms the walk leaves the numbers that it can represent", len(w.Terms))
+		}
+		if len(w.Terms)%(1<<14) == 0 && o.Progress != nil {
+			o.Progress(float64(len(w.Terms)) / float64(w.limit))
+		}
+	}
+}
+
+// offer considers an unvisited target.
+func (w *walker) offer(p Point) {
+	number := p.Number()
+	key := number
+	if !w.lowest {
+		key = p.distance(w.at)
+	}
+	if key < w.best.key || key == w.best.key && number < w.best.number {
+		w.best = candidate{p, key, number}
+	}
+}
+
+// beaten reports whether no square from p on, in direction d, can beat the best candidate.
+// Along a line the ring is convex: once it grows, it keeps growing.
+func (w *walker) beaten(p, d Point) bool {
+	if !w.lowest {
+		return p.distance(w.at) > w.best.key
+	}
+	ring := p.ring()
+	return ring > p.plus(-1, d).ring() && (2*ring-1)*(2*ring-1) >= w.best.key
+}
+
+// ascend makes the lowest free jump. That takes no search: after the start, the targets come in order.
+func (w *walker) ascend(b board) {
+	n := int64(0)
+	if len(w.Terms) > 1 {
+		n = w.best.number
+	}
+	for n++; n == w.Rule.Start || !b.isTarget(n); n++ {
+		w.Examined++
+	}
+	w.Examined++
+	w.offer(Locate(n))
+}
+
+// suspicious is how many squares of a line are examined between tests for a stretch without primes.
+const suspicious = 32
+
+// next returns the square to examine after the t-th in direction d, or 0 if the rest of the line is empty.
+func (w *walker) next(d Point, t int64) int64 {
+	if t%suspicious != 0 {
+		return t + 1
+	}
+	return w.skip(d, t+1)
+}
+
+// skip returns the first square from the t-th on that may be prime or is visited, or 0 if there is none.
+func (w *walker) skip(d Point, t int64) int64 {
+	if w.ctx.Err() != nil {
+		return 0
+	}
+	r := ray{w.at, d}
+	resume := r.firstPossible(t)
+	if resume > t {
+		resume = min(resume, w.visited.first(w.Terms, r, t))
+	}
+	if resume == endless {
+		return 0
+	}
+	return resume
+}

@@ -1,0 +1,92 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/queen"
+)
+
+// Walks runs the suite on a strategy that walks the spiral. Long includes 10^7 terms of A330979.
+func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
+	effort = min(max(effort, Quick), Long)
+	report := Report{Strategy: s.Info().Name}
+	expect := func(name string, rule queen.Rule, terms int, check func(queen.Walk) error) {
+		report.check(ctx, name, func() error {
+			if s.Supports(rule) != nil {
+				return errRefused
+			}
+			got, err := s.Walk(ctx, rule, queen.Options{Terms: terms})
+			if err != nil {
+				return err
+			}
+			if err := check(got); err != nil {
+				return err
+			}
+			got.Rule = rule
+			return checkEnding(got)
+		})
+	}
+	for _, published := range known.Walks() {
+		if published.Trapped {
+			expect(published.ID, published.Rule, 0, published.Check)
+		} else if published.Terms <= 20_000 || effort == Long {
+			expect(fmt.Sprintf("%s to %d terms", published.ID, published.Terms), published.Rule, published.Terms, published.Check)
+		}
+	}
+	spiral := queen.Walk{Terms: make([]int64, 2000)}
+	for i := range spiral.Terms {
+		spiral.Terms[i] = int64(i + 1)
+	}
+	expect("any square", queen.Rule{Target: queen.Any}, len(spiral.Terms), func(got queen.Walk) error { return SameWalk(got, spiral) })
+
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range [...]int{32, 160, 1600}[effort] {
+		const terms = 400
+		rule := drawRule(random, i)
+		expect(rule.String(), rule, terms, func(got queen.Walk) error {
+			want, err := queen.Named("queen-naive").Walk(ctx, rule, queen.Options{Terms: terms})
+			if err != nil {
+				return err
+			}
+			return SameWalk(got, want)
+		})
+	}
+	return report.finish(ctx)
+}
+
+// drawRule goes through every combination in turn, from starts of all sizes up to a million.
+func drawRule(random *rand.Rand, i int) queen.Rule {
+	return queen.Rule{
+		Piece:  [...]queen.Piece{queen.Queen, queen.Rook, queen.Bishop, queen.Free}[i%4],
+		Pick:   [...]queen.Pick{queen.Nearest, queen.Lowest}[i/4%2],
+		Target: [...]queen.Target{queen.Prime, queen.Prime, queen.Prime, queen.Any}[i/8%4],
+		Start:  1 + random.Int64N(4<<random.IntN(19)),
+	}
+}
+
+// SameWalk returns nil if the walks have the same terms and the same ending, and otherwise their first difference.
+func SameWalk(got, want queen.Walk) error {
+	for i, term := range got.Terms[:min(len(got.Terms), len(want.Terms))] {
+		if term != want.Terms[i] {
+			return fmt.Errorf("a(%d) is %d, want %d", i+1, term, want.Terms[i])
+		}
+	}
+	if len(got.Terms) != len(want.Terms) || got.Trapped != want.Trapped {
+		return fmt.Errorf("%d terms (trapped: %t), want %d (trapped: %t)", len(got.Terms), got.Trapped, len(want.Terms), want.Trapped)
+	}
+	return nil
+}
+
+// checkEnding holds the claim of a trap, or of none, against the lines from the last square.
+func checkEnding(w queen.Walk) error {
+	lines := w.Lines()
+	isOpen := len(lines) == 0 || slices.ContainsFunc(lines, func(l queen.Line) bool { return l.Candidate != 0 })
+	if isOpen == w.Trapped {
+		return fmt.Errorf("trapped is %t, but the lines from the last square say otherwise", w.Trapped)
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package flame
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/tourbench/tourbench/internal/runfile"
+)
+
+// valueIndex selects nanoseconds in a CPU profile, and allocated bytes in one of allocations.
+const valueIndex = 1
+
+// harnessCall is the function through which the harness calls every strategy.
+const harnessCall = "github.com/tourbench/tourbench/internal/workload.(*Workload).Call"
+
+// Graph returns the flame graph. It leaves out the harness's own frames above the strategy.
+func (r *Recording) Graph() *runfile.Frame {
+	root := &runfile.Frame{Name: "all"}
+	for i, s := range r.stacks {
+		value := r.Raw.Sample[i].Value[valueIndex]
+		if value <= 0 {
+			continue
+		}
+		root.Value += value
+		frame := root
+		for _, line := range s[max(0, s.index(harnessCall)):] {
+			name := shortName(line.Function.Name)
+			at, found := slices.BinarySearchFunc(frame.Children, name, func(f *runfile.Frame, name string) int { return cmp.Compare(f.Name, name) })
+			if !found {
+				frame.Children = slices.Insert(frame.Children, at, &runfile.Frame{Name: name})
+			}
+			frame = frame.Children[at]
+			frame.Value += value
+		}
+	}
+	return root
+}
+
+// HotLines returns the costliest lines, with their text if the source is at hand.
+func (r *Recording) HotLines(most int) []runfile.HotLine {
+	costs, total := map[runfile.HotLine]int64{}, int64(0)
+	for i, s := range r.stacks {
+		value := r.Raw.Sample[i].Value[valueIndex]
+		if value <= 0 || len(s) == 0 {
+			continue
+		}
+		total += value
+		for _, line := range slices.Backward(s) {
+			if isOwn(line.Function.Name) {
+				costs[runfile.HotLine{File: line.Function.Filename, Line: int(line.Line), Function: line.Function.Name}] += value
+				break
+			}
+		}
+	}
+	lines := slices.SortedFunc(maps.Keys(costs), func(a, b runfile.HotLine) int {
+		return cmp.Or(cmp.Compare(costs[b], costs[a]), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	lines = lines[:min(most, len(lines))]
+	for i, line := range lines {
+		lines[i] = runfile.HotLine{
+			File: portablePath(line), Line: line.Line, Function: shortName(line.Function),
+			Share: float64(costs[line]) / float64(total), Source: sourceLine(line.File, line.Line),
+		}
+	}
+	return lines
+}
+
+const modulePrefix = "github.com/tourbench/tourbench/"
+
+// portablePath names a file by its package, and not by where it was built.
+func portablePath(line runfile.HotLine) string {
+	folders := strings.TrimSuffix(line.Function, shortName(line.Function))
+	pkg, _, _ := strings.Cut(shortName(line.Function), ".")
+	return strings.TrimPrefix(folders+pkg, modulePrefix) + "/" + path.Base(line.File)
+}
+
+// sourceLine looks where the file was built, and under the current folder if the build trimmed its paths.
+func sourceLine(file string, number int) string {
+	for _, candidate := range []string{file, strings.TrimPrefix(file, modulePrefix)} {
+		data, _ := os.ReadFile(candidate)
+		if lines := strings.Split(string(data), "\n"); number >= 1 && number < len(lines) {
+			return strings.Join(strings.Fields(lines[number-1]), " ")
+		}
+	}
+	return ""
+}
+
+// Folded returns the profile with the folded stacks in place of the raw ones.
+func (r *Recording) Folded() *profile.Profile {
+	p := r.Raw.Copy()
+	p.Function, p.Location = nil, nil
+	type place struct {
+		function string
+		line     int64
+	}
+	functions, locations := map[string]*profile.Function{}, map[place]*profile.Location{}
+	for i, s := range r.stacks {
+		p.Sample[i].Location = nil
+		for _, line := range slices.Backward(s) {
+			at := place{line.Function.Name, line.Line}
+			if functions[at.function] == nil {
+				function := *line.Function
+				function.ID = uint64(len(p.Function) + 1)
+				functions[at.function], p.Function = &function, append(p.Function, &function)
+			}
+			if locations[at] == nil {
+				locations[at] = &profile.Location{ID: uint64(len(p.Location) + 1), Line: []profile.Line{{Function: functions[at.function], Line: at.line}}}
+				p.Location = append(p.Location, locations[at])
+			}
+			p.Sample[i].Location = append(p.Sample[i].Location, locations[at])
+		}
+	}
+	return p
+}

@@ -1,0 +1,16 @@
+package process
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+)
+
+func isolate(*exec.Cmd) {}
+
+func killTree(p *os.Process) {
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
+}
+
+// killOrphans cannot find the children of a process that has ended.
+func killOrphans(*os.Process) {}

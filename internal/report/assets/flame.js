@@ -1,0 +1,112 @@
+"use strict";
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const profiles = JSON.parse(byId("profiles").textContent);
+  const rowHeight = 23;
+  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  const childrenOf = (frame) => frame.children ?? [];
+  let zoom = []; // the frames from the root to the one in focus
+
+  // shares gives each function's part of a profile: with its callees, or its own alone.
+  function shares(profile, ownOnly) {
+    const byName = new Map();
+    (function visit(frame) {
+      const callees = ownOnly ? childrenOf(frame).reduce((sum, child) => sum + child.value, 0) : 0;
+      byName.set(frame.name, (byName.get(frame.name) ?? 0) + (frame.value - callees) / (profile.root.value || 1));
+      childrenOf(frame).forEach(visit);
+    })(profile.root);
+    return byName;
+  }
+
+  function fillTable(body, rows, rightAligned) {
+    body.replaceChildren();
+    for (const cells of rows) {
+      const row = body.insertRow();
+      cells.forEach((text, column) => {
+        const cell = row.insertCell();
+        cell.textContent = text;
+        cell.classList.toggle("right", rightAligned(column));
+      });
+    }
+  }
+
+  function showDifference(profile, base) {
+    byId("difference").hidden = !base;
+    if (!base) return;
+    const now = shares(profile, true);
+    const before = shares(base, true);
+    const rows = [...new Set([...now.keys(), ...before.keys()])]
+      .map((name) => ({ name, from: before.get(name) ?? 0, to: now.get(name) ?? 0 }))
+      .filter((row) => row.from !== row.to)
+      .sort((a, b) => Math.abs(b.to - b.from) - Math.abs(a.to - a.from))
+      .slice(0, 10)
+      .map(({ name, from, to }) => [name, percent(from), percent(to), `${to > from ? "▲" : "▼"} ${percent(Math.abs(to - from))}`]);
+    fillTable(byId("changes"), rows, (column) => column > 0);
+  }
+
+  function draw() {
+    const profile = profiles[byId("profile").value];
+    const base = profiles[byId("base").value];
+    const query = byId("search").value.trim().toLowerCase();
+    const matches = (frame) => query !== "" && frame.name.toLowerCase().includes(query);
+    const now = shares(profile, false);
+    const before = base && shares(base, false);
+    const total = profile.root.value || 1;
+    const amount = (value) => (profile.kind === "cpu" ? `${(value / 1e6).toFixed(0)} ms` : `${(value / 2 ** 20).toFixed(1)} MiB`);
+    const describe = (frame) => `${frame.name}: ${percent(frame.value / total)}, ${amount(frame.value)}`;
+    const buttons = [];
+    let depth = 0;
+
+    function place(path, left, width) {
+      const frame = path.at(-1);
+      const change = before ? now.get(frame.name) - (before.get(frame.name) ?? 0) : 0;
+      const trend = Math.abs(change) < 0.02 ? "" : change > 0 ? "more" : "less";
+      const button = document.createElement("button");
+      button.type = "button";
+      button.className = `frame ${trend}`;
+      button.classList.toggle("runtime", Boolean(before) || frame.name.startsWith("runtime."));
+      button.classList.toggle("match", matches(frame));
+      button.textContent = { more: "▲ ", less: "▼ ", "": "" }[trend] + frame.name;
+      button.title = describe(frame);
+      Object.assign(button.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${rowHeight * (path.length - 1)}px` });
+      button.onclick = () => {
+        zoom = path;
+        draw();
+        byId("flame").children[path.length - 1].focus();
+      };
+      buttons.push(button);
+      depth = Math.max(depth, path.length);
+      if (path.length < zoom.length) {
+        place(zoom.slice(0, path.length + 1), 0, 1);
+        return;
+      }
+      for (const child of childrenOf(frame)) {
+        const childWidth = (width * child.value) / frame.value;
+        if (childWidth > 0.001) place([...path, child], left, childWidth);
+        left += childWidth;
+      }
+    }
+
+    place([profile.root], 0, 1);
+    byId("flame").replaceChildren(...buttons);
+    byId("flame").style.height = `${rowHeight * depth}px`;
+    const matched = (frame) => (matches(frame) ? frame.value : childrenOf(frame).reduce((sum, child) => sum + matched(child), 0));
+    byId("status").textContent = describe(zoom.at(-1)) + (query ? ` · the search matches ${percent(matched(profile.root) / total)}` : "");
+    fillTable(byId("lines"), profile.lines ?? [], () => false);
+    showDifference(profile, base);
+  }
+
+  function reset() {
+    zoom = [profiles[byId("profile").value].root];
+    draw();
+  }
+
+  byId("base").add(new Option("nothing", "none"));
+  profiles.forEach((profile, index) => {
+    byId("profile").add(new Option(profile.title, index));
+    byId("base").add(new Option(profile.title, index));
+  });
+  byId("profile").onchange = byId("reset").onclick = reset;
+  byId("base").onchange = byId("search").oninput = draw;
+  reset();
+})();

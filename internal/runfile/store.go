@@ -1,0 +1,102 @@
+package runfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tourbench/tourbench/internal/atomicfile"
+	"github.com/tourbench/tourbench/internal/textfile"
+)
+
+// The files of a run.
+const (
+	JSONName  = "run.json"
+	BenchName = "bench.txt"
+)
+
+const maxFile = 512 << 20
+
+// Save writes run.json and bench.txt.
+func (r *Run) Save(dir string) error {
+	err := atomicfile.Write(filepath.Join(dir, JSONName), func(w io.Writer) error { return json.NewEncoder(w).Encode(r) })
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, BenchName), r.writeBenchmarks)
+}
+
+// Load reads a run from its folder, or from its run.json.
+func Load(path string) (*Run, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, JSONName)
+	}
+	text, err := textfile.ReadFile(path, maxFile)
+	if err != nil {
+		return nil, err
+	}
+	run, err := Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return run, nil
+}
+
+// Parse reads the text of a run.json, and checks all that later code relies on.
+func Parse(text string) (*Run, error) {
+	var r Run
+	decoder := json.NewDecoder(strings.NewReader(text))
+	switch err := decoder.Decode(&r); {
+	case r.Format > Format:
+		return nil, fmt.Errorf("it has format %d, which is newer than the %d that this version reads: upgrade to open it", r.Format, Format)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the file is empty or truncated")
+	case err != nil:
+		return nil, fmt.Errorf("it is damaged, or is not a run: %w", err)
+	case r.Format < 1 || decoder.More():
+		return nil, errors.New("it is not a run: it has no format version, or has more after its end")
+	}
+	if what := r.fault(); what != "" {
+		return nil, fmt.Errorf("it is damaged: %s", what)
+	}
+	return &r, nil
+}
+
+func (r *Run) fault() string {
+	within := func(value, least float64) bool { return value >= least && value < 1e30 }
+	for _, w := range r.Workloads {
+		if w == nil || w.Kind != Tour && w.Kind != Walk || w.Side < 0 || w.Side > 1000 || strings.Trim(w.Answer, "0123456789") != "" {
+			return "a workload is neither a board nor a walk"
+		}
+		for _, e := range w.Entries {
+			if e == nil || len(e.Samples) != 0 && len(e.Samples) != r.Rounds {
+				return "a contender does not have a sample for each round"
+			}
+			for _, s := range e.Samples {
+				if !within(s.Seconds, 1e-12) || !within(s.Cycles, 0) || !within(s.Allocs, 0) {
+					return "a sample is out of range"
+				}
+			}
+		}
+	}
+	for _, d := range r.Depths {
+		if slices.ContainsFunc(d.Nodes, func(nodes float64) bool { return !within(nodes, 1) }) {
+			return "a depth has no nodes"
+		}
+	}
+	for _, p := range r.Profiles {
+		if !p.Root.whole() || p.Kind != CPU && p.Kind != Alloc {
+			return "a profile is incomplete"
+		}
+	}
+	return ""
+}
+
+func (f *Frame) whole() bool {
+	return f != nil && !slices.ContainsFunc(f.Children, func(child *Frame) bool { return !child.whole() })
+}

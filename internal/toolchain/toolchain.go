@@ -1,0 +1,45 @@
+// Package toolchain runs the Go toolchain, for the commands that build code.
+package toolchain
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/tourbench/tourbench/internal/process"
+)
+
+// ModuleRoot returns the folder of the Go module that holds the current one. Its errors say that purpose needs one.
+func ModuleRoot(ctx context.Context, purpose string) (string, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "", fmt.Errorf("%s needs the Go toolchain and the source, and there is no go on the PATH", purpose)
+	}
+	output, err := Go(ctx, "", nil, "env", "GOMOD")
+	if err != nil {
+		return "", err
+	}
+	file := strings.TrimSpace(output)
+	if file == "" || file == os.DevNull {
+		return "", fmt.Errorf("%s needs the source: run it inside a checkout", purpose)
+	}
+	return filepath.Dir(file), nil
+}
+
+// Go runs the go command in dir.
+func Go(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	output, err := process.Output(ctx, dir, env, "go", args...)
+	if err != nil {
+		err = fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return output, err
+}
+
+// RandomLayout returns a build flag that links the functions in a new order.
+func RandomLayout() string { return fmt.Sprintf("-ldflags=-s -w -randlayout=%d", 1+rand.Int32N(1<<30)) }
+
+// Executable returns the path for a program in dir.
+func Executable(dir, name string) string { return filepath.Join(dir, name+".exe") } // every system runs that
