@@ -56,7 +56,7 @@ func (s *status) progress(label string) func(done float64) {
 		if firstAt.IsZero() || done < first {
 			firstAt, first = now, done
 		}
-		if now.Before(next) {
+		if now.Before(next) || done >= 0.995 && !s.terminal {
 			return
 		}
 		next = now.Add(gap)

@@ -7,7 +7,7 @@ import (
 )
 
 // bitboard keeps a bitset for each row, column and diagonal, of the squares that stop the piece,
-// so that a line is one count of trailing or leading zeros. The bitsets come in tiles, filled when
+// so that a line is a few operations on one word. The bitsets come in tiles, filled when
 // the piece lands in them, so memory follows the area walked. A free jump looks at the rows of
 // unvisited targets, nearest first.
 var bitboard = &builtin{
@@ -42,55 +42,59 @@ func (b *bitBoard) moveTo(p Point) {
 func (b *bitBoard) land(p Point) {
 	b.moveTo(p)
 	row := &b.here.open[b.y%tileSide]
-	if *row>>b.x&1 == 0 && b.withLines { // a start that is no target still blocks
-		b.here.lines.toggle(b.x, b.y)
+	if b.withLines {
+		if b.here.lines.toggleVisited(b.x, b.y); *row>>(b.x%tileSide)&1 == 0 { // a start that is no target still blocks
+			b.here.lines.toggleStop(b.x, b.y)
+		}
 	}
-	*row &^= 1 << b.x
+	*row &^= 1 << (b.x % tileSide)
 }
 
 // undo takes back a whole walk, so that the tiles can serve another.
 func (b *bitBoard) undo(terms []int64) {
 	for i, term := range terms {
-		if b.moveTo(Locate(term)); i > 0 || b.isTarget(term) {
+		if b.moveTo(Locate(term)); b.withLines {
+			b.here.lines.toggleVisited(b.x, b.y)
+		}
+		if i > 0 || b.isTarget(term) {
 			b.here.open[b.y] |= 1 << b.x
 		} else if b.withLines {
-			b.here.lines.toggle(b.x, b.y)
+			b.here.lines.toggleStop(b.x, b.y)
 		}
 	}
 }
 
-// above and below give the distance from bit i to the next set bit, or more than 64 if there is none.
-func above(word, i uint64) uint64 { return uint64(bits.TrailingZeros64(word>>(i%64)>>1)) + 1 }
-func below(word, i uint64) uint64 { return uint64(bits.LeadingZeros64(word<<(^i%64)<<1)) + 1 }
-
-// reach returns the distance to the next stop in the tile, for each point of the compass.
-func (l *tileLines) reach(x, y uint64) [8]uint64 {
-	x, y = x%tileSide, y%tileSide
-	row, rising, column, falling := l.rows[y], l.rising[x-y+tileSide], l.columns[x], l.falling[x+y]
-	return [8]uint64{
-		above(row, x), above(rising, x), above(column, y), below(falling, x),
-		below(row, x), below(rising, x), below(column, y), above(falling, x),
+func flag(condition bool) uint {
+	if condition {
+		return 1
 	}
+	return 0
+}
+
+// look has bit 0 set if the first stop among the higher bits is unvisited, and bit 8 if there
+// is none. Bits 4 and 12 say the same of the lower bits. It does not branch, because most lines
+// are blocked and which ones is not predictable.
+func (l *lineWord) look(higher, lower uint64) uint {
+	above, below := l.stops&higher, l.stops&lower
+	return flag(above&-above&^l.visited != 0) | flag(below&^l.visited > below&l.visited)<<4 | flag(above == 0)<<8 | flag(below == 0)<<12
 }
 
 func (b *bitBoard) slide(w *walker) {
-	// Sort the lines without branching: most are blocked, and which ones is not predictable.
-	var found, leaving uint8
-	var examined uint64
-	here, reach := b.here, b.here.lines.reach(b.x, b.y)
-	for i, d := range (*[8]Point)(compass) {
-		t := reach[i]
-		x, y := b.x+t*uint64(d.X), b.y+t*uint64(d.Y)
-		found |= uint8(here.open[y%tileSide]>>(x%tileSide)&1) << (i % 8)
-		leaving |= uint8((t-1)/tileSide) << (i % 8)
-		examined += (t - 1) % tileSide * uint64(b.directions>>(i%8)&1)
+	lines := b.here.lines
+	row, rising, column, falling := lines.through(b.x, b.y)
+	west, south := uint64(1)<<(b.x%tileSide)-1, uint64(1)<<(b.y%tileSide)-1
+	east, north := ^west<<1, ^south<<1
+	// A bit for each point of the compass. The higher bits of a falling line lie to the south-east.
+	reversed := falling.look(east, west)
+	seen := row.look(east, west) | rising.look(east, west)<<1 | column.look(north, south)<<2 | reversed&0x0101<<7 | reversed&0x1010>>1
+	w.Examined += uint64(len(w.directions))
+	for found := uint8(seen) & b.directions; found != 0; found &= found - 1 {
+		direction := bits.TrailingZeros8(found) % 8
+		d := compass[direction]
+		distance, _ := lines.onward(b.x+uint64(d.X), b.y+uint64(d.Y), direction)
+		w.offer(w.at.plus(distance+1, d))
 	}
-	w.Examined += examined + uint64(len(w.directions))
-	for found &= b.directions &^ leaving; found != 0; found &= found - 1 {
-		i := bits.TrailingZeros8(found) % 8
-		w.offer(w.at.plus(int64(reach[i]), compass[i]))
-	}
-	for leaving &= b.directions; leaving != 0; leaving &= leaving - 1 {
+	for leaving := uint8(seen>>8) & b.directions; leaving != 0; leaving &= leaving - 1 {
 		b.follow(w, bits.TrailingZeros8(leaving)%8)
 	}
 }
@@ -102,36 +106,22 @@ func (b *bitBoard) follow(w *walker, direction int) {
 	for {
 		steps := min(stepsToLeave(x, d.X), stepsToLeave(y, d.Y))
 		x, y, t = x+steps*d.X, y+steps*d.Y, t+steps
-		if w.Examined += uint64(steps); w.beaten(w.at.plus(t, d), d) {
-			return
-		}
 		if through = b.neighbour(through, x>>6, y>>6); through == nil {
 			b.probe(w, d, t)
 			return
 		}
 		x, y = x&(tileSide-1), y&(tileSide-1)
-		var stop int64
-		if through.lines.rows[y]>>x&1 == 0 {
-			stop = int64(through.lines.reach(uint64(x), uint64(y))[direction])
-		}
-		if stop < tileSide {
-			if w.Examined += uint64(stop); through.open[y+stop*d.Y]>>(x+stop*d.X)&1 == 1 {
-				w.offer(w.at.plus(t+stop, d))
+		w.Examined++
+		if distance, open := through.lines.onward(uint64(x), uint64(y), direction); distance < tileSide {
+			if open {
+				w.offer(w.at.plus(t+distance, d))
 			}
 			return
 		}
 	}
 }
 
-func stepsToLeave(at, step int64) int64 {
-	switch step {
-	case 1:
-		return tileSide - at
-	case -1:
-		return at + 1
-	}
-	return tileSide
-}
+func stepsToLeave(at, step int64) int64 { return [3]int64{at + 1, tileSide, tileSide - at}[step+1] }
 
 // probe goes on square by square. Filling a tile for one line would cost far more.
 func (b *bitBoard) probe(w *walker, d Point, t int64) {
@@ -184,7 +174,7 @@ func (t *tile) offerNearest(w *walker) {
 			if uint64(row) >= tileSide {
 				continue
 			}
-			w.Examined += tileSide
+			w.Examined++
 			if right := t.open[row] >> (column % tileSide); right != 0 {
 				consider(column+int64(bits.TrailingZeros64(right))-x, row-y)
 			}

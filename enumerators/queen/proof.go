@@ -53,21 +53,32 @@ func away(squares int64) string {
 	return fmt.Sprintf("%d squares away", squares)
 }
 
+// stretches cuts a whole ray. A corner of the spiral ends a run along a ring, but also fits the formula after it, and goes with that.
+func (r ray) stretches() []stretch {
+	all := []stretch{r.stretchAt(1)}
+	for t := int64(1); all[len(all)-1].length != endless; {
+		t += r.stretchAt(t).length
+		last, next := &all[len(all)-1], r.stretchAt(t)
+		if corner := next.a - next.b + next.c; last.a == 0 && last.length > 1 && next.length == endless && corner == r.at(t-1).Number() {
+			last.length, next.b, next.c = last.length-1, next.b-2*next.a, corner
+		}
+		all = append(all, next)
+	}
+	return all
+}
+
 // whyNoPrime gives the reason for each stretch of a ray that has been found to hold no prime.
 func (r ray) whyNoPrime() string {
 	var reasons []string
-	for t := int64(1); ; {
-		s := r.stretchAt(t)
-		where := fmt.Sprintf("squares %d to %d", t, t+s.length-1)
-		switch s.length {
-		case endless:
-			where = fmt.Sprintf("squares %d on", t)
-		case 1:
-			where = fmt.Sprintf("square %d", t)
+	t := int64(1)
+	for _, s := range r.stretches() {
+		where := fmt.Sprintf("squares %d on", t)
+		if s.length != endless {
+			where = fmt.Sprintf("squares %d to %d", t, t+s.length-1)
 		}
 		switch root, factors := s.root(); {
 		case s.length == 1:
-			reasons = append(reasons, fmt.Sprintf("%s is %d", where, s.c))
+			reasons = append(reasons, fmt.Sprintf("square %d is %d", t, s.c))
 		case s.alwaysEven():
 			reasons = append(reasons, fmt.Sprintf("%s are 4n²%+dn%+d, always even", where, s.b, s.c))
 		case factors:
@@ -75,11 +86,9 @@ func (r ray) whyNoPrime() string {
 		default:
 			reasons = append(reasons, where+" were tested one by one")
 		}
-		if s.length == endless {
-			return "no prime: " + strings.Join(reasons, "; ") + ", for n = 0, 1, 2, ..."
-		}
 		t += s.length
 	}
+	return "no prime: " + strings.Join(reasons, "; ") + ", for n = 0, 1, 2, ..."
 }
 
 // factorise writes (8n+b+r)(8n+b-r)/16 with whole coefficients.

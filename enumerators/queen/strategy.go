@@ -28,7 +28,7 @@ type Walk struct {
 	Rule     Rule
 	Terms    []int64 // the start first
 	Trapped  bool    // otherwise the limit stopped it, with a move still to make
-	Examined uint64  // squares looked at, one by one or a word at a time
+	Examined uint64  // squares looked at; a word of a bitset counts as one
 }
 
 // Strategies returns the built-in strategies, from the plainest to the fastest. This one table

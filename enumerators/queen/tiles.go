@@ -12,19 +12,52 @@ type tile struct {
 	around [3][3]*tile      // its neighbours, as far as they have been looked up
 }
 
-// tileLines marks the squares that stop a piece: the targets, visited or not, and the start.
-// A bit stands for a row in columns, and for a column in the others.
-type tileLines struct {
-	rows, columns   [tileSide]uint64
-	rising, falling [2 * tileSide]uint64
+// A lineWord is the part of a line that lies in one tile. A bit stands for a row in a column, and for a column in the others.
+type lineWord struct {
+	stops   uint64 // the targets and the start
+	visited uint64
 }
 
-func (l *tileLines) toggle(x, y uint64) {
+type tileLines struct {
+	rows, columns   [tileSide]lineWord
+	rising, falling [2 * tileSide]lineWord
+}
+
+// through returns the lines through a square, for the first four points of the compass.
+func (l *tileLines) through(x, y uint64) (row, rising, column, falling *lineWord) {
 	x, y = x%tileSide, y%tileSide
-	l.rows[y] ^= 1 << x
-	l.columns[x] ^= 1 << y
-	l.rising[x-y+tileSide] ^= 1 << x
-	l.falling[x+y] ^= 1 << x
+	return &l.rows[y], &l.rising[(x-y+tileSide)%(2*tileSide)], &l.columns[x], &l.falling[(x+y)%(2*tileSide)]
+}
+
+func (l *tileLines) toggleStop(x, y uint64) {
+	row, rising, column, falling := l.through(x, y)
+	bit := uint64(1) << (x % tileSide)
+	row.stops ^= bit
+	rising.stops ^= bit
+	falling.stops ^= bit
+	column.stops ^= 1 << (y % tileSide)
+}
+
+func (l *tileLines) toggleVisited(x, y uint64) {
+	row, rising, column, falling := l.through(x, y)
+	bit := uint64(1) << (x % tileSide)
+	row.visited ^= bit
+	rising.visited ^= bit
+	falling.visited ^= bit
+	column.visited ^= 1 << (y % tileSide)
+}
+
+// onward looks from a square, that square included, towards a point of the compass. It returns
+// the distance to the first stop, or 64 if the tile has none, and whether that stop is unvisited.
+func (l *tileLines) onward(x, y uint64, direction int) (distance int64, open bool) {
+	row, rising, column, falling := l.through(x, y)
+	line, at := [4]*lineWord{row, rising, column, falling}[direction&3], [4]uint64{x, x, y, x}[direction&3]%tileSide
+	if (direction+1)&4 == 0 { // towards higher bits
+		distance := bits.TrailingZeros64(line.stops >> at)
+		return int64(distance), line.visited>>((at+uint64(distance))%tileSide)&1 == 0
+	}
+	back := bits.LeadingZeros64(line.stops << (tileSide - 1 - at))
+	return int64(back), line.visited>>((at-uint64(back))%tileSide)&1 == 0
 }
 
 // A tiling fills tiles as they are asked for.
@@ -81,7 +114,7 @@ func (t *tiling) fill(made *tile) {
 		made.lines = new(tileLines)
 		for y, row := range made.open {
 			for ; row != 0; row &= row - 1 {
-				made.lines.toggle(uint64(bits.TrailingZeros64(row)), uint64(y))
+				made.lines.toggleStop(uint64(bits.TrailingZeros64(row)), uint64(y))
 			}
 		}
 	}

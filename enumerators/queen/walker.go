@@ -88,7 +88,8 @@ const maxRing = 1 << 27
 func (w *walker) run(b board, o Options) (Walk, error) {
 	w.best = candidate{Point: Locate(w.Rule.Start), number: w.Rule.Start}
 	for {
-		w.at, w.Terms = w.best.Point, append(w.Terms, w.best.number)
+		w.at.X, w.at.Y = w.best.X, w.best.Y // one wide load would stall on the two stores just made
+		w.Terms = append(w.Terms, w.best.number)
 		b.land(w.at)
 		w.best.key = math.MaxInt64
 		switch {
@@ -122,7 +123,7 @@ func (w *walker) offer(p Point) {
 		key = p.distance(w.at)
 	}
 	if key < w.best.key || key == w.best.key && number < w.best.number {
-		w.best = candidate{p, key, number}
+		w.best.X, w.best.Y, w.best.key, w.best.number = p.X, p.Y, key, number
 	}
 }
 

@@ -42,7 +42,9 @@ func ReadTerms(r io.Reader) (terms []*big.Int, first int, err error) {
 	var lines []termLine
 	var commas commaUse
 	number, total := 0, 0
-	for line := range strings.Lines(spelling.Replace(text)) {
+	// Dots may stand for further terms at the end, but not for missing ones before it.
+	text = strings.TrimSuffix(strings.TrimRightFunc(spelling.Replace(text), isSeparator), "...")
+	for line := range strings.Lines(text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
 		if start, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(line, isSeparator)); len(lines) == 0 && unicode.IsLetter(start) && isHeading(line) {
@@ -95,14 +97,12 @@ func readNumbers(line string) ([]*big.Int, error) {
 		if len(values) > 2*maxTerms {
 			break
 		}
-		if field != "..." {
-			match := wholeNumber.FindStringSubmatch(strings.TrimSuffix(field, "..."))
-			if match == nil || len(field) > maxDigits {
-				return nil, fmt.Errorf("column %d: %.24q is not a whole number written out in at most %d digits", utf8.RuneCountInString(line[:offset])+1, field, maxDigits)
-			}
-			value, _ := new(big.Int).SetString(match[1], 10)
-			values = append(values, value)
+		match := wholeNumber.FindStringSubmatch(field)
+		if match == nil || len(field) > maxDigits {
+			return nil, fmt.Errorf("column %d: %.24q is not a whole number written out in at most %d digits", utf8.RuneCountInString(line[:offset])+1, field, maxDigits)
 		}
+		value, _ := new(big.Int).SetString(match[1], 10)
+		values = append(values, value)
 		offset += len(field)
 	}
 	return values, nil

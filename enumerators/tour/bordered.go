@@ -9,33 +9,29 @@ import "github.com/tourbench/tourbench/internal/grid"
 //	# S . . #
 //	# . . . #
 //	# # # # #
-//
-// The arrays span all 16-bit indices, so the compiler needs no bounds checks.
 type bordered struct {
 	tally
-	stride uint16
-	grid   grid.Grid
-	poll   poller
-	polled uint64 // the recursions at the last poll
-	halted bool
-	free   [1 << 16]bool
-	goal   [1 << 16]bool
+	stride     int
+	free, goal []bool
+	grid       grid.Grid
+	poll       poller
+	polled     uint64 // the recursions at the last poll
+	halted     bool
 }
 
 func newBordered(g grid.Grid) *bordered {
-	b := &bordered{grid: g, stride: uint16(g.Cols + 2)}
+	size := (g.Rows + 2) * (g.Cols + 2)
+	b := &bordered{grid: g, stride: g.Cols + 2, free: make([]bool, size), goal: make([]bool, size)}
 	for cell, goal := range g.Goals() {
 		b.goal[b.place(cell)] = goal
 	}
 	return b
 }
 
-func (b *bordered) place(cell int) uint16 {
-	return uint16(cell/b.grid.Cols+1)*b.stride + uint16(cell%b.grid.Cols+1)
-}
+func (b *bordered) place(cell int) int { return (cell/b.grid.Cols+1)*b.stride + cell%b.grid.Cols + 1 }
 
 // begin lays out a path, and returns its last cell and the number of free cells.
-func (b *bordered) begin(path []int, poll poller) (head uint16, left int) {
+func (b *bordered) begin(path []int, poll poller) (head, left int) {
 	b.tally, b.poll, b.polled, b.halted = tally{}, poll, 0, false
 	for cell, hole := range b.grid.Hole {
 		b.free[b.place(cell)] = !hole

@@ -21,7 +21,7 @@ var bytegrid = &search{
 	},
 }
 
-func (b *bordered) visitAll(at uint16, left int) {
+func (b *bordered) visitAll(at, left int) {
 	b.Recursions++
 	if left == 0 {
 		if b.goal[at] {

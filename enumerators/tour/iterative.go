@@ -21,12 +21,12 @@ var iterative = &search{
 	},
 }
 
-type frame struct{ at, direction uint16 }
+type frame struct{ at, direction int }
 
 // iterate searches from at. The stack has a frame for each free cell, so it is full at a tour.
-func (b *bordered) iterate(at uint16, stack []frame) {
-	steps := [4]uint16{-b.stride, 1<<16 - 1, 1, b.stride}
-	depth, direction := 0, uint16(0)
+func (b *bordered) iterate(at int, stack []frame) {
+	steps := [4]int{-b.stride, -1, 1, b.stride}
+	depth, direction := 0, 0
 	b.Recursions++
 	for {
 		if direction < 4 {

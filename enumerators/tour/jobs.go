@@ -105,8 +105,6 @@ func (q *jobQueue) resume() error {
 		return q.store.Damaged(progressRecord)
 	case found:
 		q.store.Resumed(fmt.Sprintf("%d recursions are done", q.state.Recursions))
-	default:
-		checkpoint.SaveJSON(q.store, progressRecord, q.state) // claims the folder for this job
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ var pruned = &search{
 	},
 }
 
-func (b *bordered) visitUnsplit(at uint16, left int) {
+func (b *bordered) visitUnsplit(at, left int) {
 	b.Recursions++
 	if left == 0 {
 		if b.goal[at] {

@@ -10,7 +10,7 @@ import (
 	"github.com/tourbench/tourbench/internal/tree"
 )
 
-// maxSearchCells keeps a board with its border within 16-bit indices.
+// maxSearchCells bounds the depth of the recursion, and keeps a cell within 16 bits.
 const maxSearchCells = 10_000
 
 // A search is a strategy that walks a tree. It supplies the hot loop, and gets threads, shards,

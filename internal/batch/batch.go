@@ -26,6 +26,8 @@ const (
 // A geometry holds the constants of a board, each repeated for the vector kernels.
 type geometry struct {
 	cols, notFirst, notLast, goal, ones [lanes]uint64
+	// For the portable kernel, to which a load is cheaper than shifts: each cell's neighbours in its row and its column.
+	beside [MaxCells]struct{ sideways, upright uint64 }
 }
 
 // A kernel expands a batch in place. It returns the children that it left in the batch, the parents that
@@ -74,6 +76,10 @@ func New(g grid.Grid, kind tree.Kind, size int, vectors bool) *Searcher {
 	for lane := range lanes {
 		s.cols[lane] = uint64(g.Cols)
 		s.notFirst[lane], s.notLast[lane], s.goal[lane], s.ones[lane] = notFirst, notLast, goal, ^uint64(0)
+	}
+	for cell := range g.Cells() {
+		east, south, west, north := s.around(1 << cell)
+		s.beside[cell].sideways, s.beside[cell].upright = east|west, south|north
 	}
 	s.free, s.moves = make([]uint64, size+lanes), make([]uint64, size+lanes)
 	return s

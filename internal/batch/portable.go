@@ -1,5 +1,7 @@
 package batch
 
+import "math/bits"
+
 // nonzero compiles to a flag, not to a branch.
 func nonzero(x uint64) int {
 	if x != 0 {
@@ -22,38 +24,50 @@ func (g *geometry) around(b uint64) (east, south, west, north uint64) {
 // splitPortable expands the split tree. With the head still counted as free, a move splits the
 // board when the cell has free neighbours on both sides across the move, but not along it.
 func splitPortable(g *geometry, frees, untried, stackFree, stackMoves []uint64) (children, parents int, tours uint64) {
-	untried, stackMoves = untried[:len(frees)], stackMoves[:len(stackFree)]
 	// Two short loops keep their values in registers; one long loop spills them.
+	parents, tours = g.pushParents(frees, untried, stackFree, stackMoves)
+	return g.splitChildren(frees, untried), parents, tours
+}
+
+// pushParents stacks the entries that have more than one move, and counts the first moves that finish a tour.
+//
+//go:noinline
+func (g *geometry) pushParents(frees, untried, stackFree, stackMoves []uint64) (parents int, tours uint64) {
+	untried, stackMoves = untried[:len(frees)], stackMoves[:len(stackFree)]
+	goal, others := g.goal[0], 0
 	for i, before := range frees {
-		rest := untried[i] & (untried[i] - 1)
-		untried[i] ^= rest
+		moves := untried[i]
+		rest := moves & (moves - 1)
 		stackFree[parents], stackMoves[parents] = before, rest
 		parents += nonzero(rest)
-		tours += uint64(1 - nonzero(untried[i]&g.goal[0]^before))
+		others += nonzero((moves^rest)&goal ^ before)
 	}
+	return parents, uint64(len(frees) - others)
+}
+
+//go:noinline
+func (g *geometry) splitChildren(frees, untried []uint64) (children int) {
+	untried = untried[:len(frees)]
+	cols, inner := g.cols[0]&63, g.notFirst[0]&g.notLast[0]
 	for i, before := range frees {
-		head := untried[i]
-		east, south, west, north := g.around(before)
-		across, along := east&west, south&north
-		east, south, west, north = g.around(head)
-		moves := before & ((east|west)&(across|^along) | (south|north)&(along|^across))
+		head := untried[i] & -untried[i]
+		beside := &g.beside[bits.TrailingZeros64(head|1<<63)]
+		across, along := before>>1&(before<<1)&inner, before>>cols&(before<<cols)
+		moves := before & (beside.sideways&(across|^along) | beside.upright&(along|^across))
 		frees[children], untried[children] = before^head, moves
 		children += nonzero(moves)
 	}
-	return children, parents, tours
+	return children
 }
 
 // lookaheadPortable expands the lookahead tree.
 func lookaheadPortable(g *geometry, frees, untried, stackFree, stackMoves []uint64) (children, parents int, tours uint64) {
-	untried, stackMoves = untried[:len(frees)], stackMoves[:len(stackFree)]
+	parents, tours = g.pushParents(frees, untried, stackFree, stackMoves)
+	untried = untried[:len(frees)]
 	cols, goal := g.cols[0]&63, g.goal[0]
 	for i, before := range frees {
-		rest := untried[i] & (untried[i] - 1)
-		head := untried[i] ^ rest
+		head := untried[i] & -untried[i]
 		free := before ^ head
-		stackFree[parents], stackMoves[parents] = before, rest
-		parents += nonzero(rest)
-		tours += uint64(1 - nonzero(head&goal^before))
 
 		// A cell cuts the board when its free neighbours form two arcs. Going clockwise, an arc
 		// stops at each free side that no free 2x2 square joins to the next side.

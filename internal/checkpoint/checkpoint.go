@@ -25,12 +25,16 @@ import (
 )
 
 const (
-	magic   = "tourbench-checkpoint"
-	version = 1
-	suffix  = ".ckpt"
+	magic       = "tourbench-checkpoint"
+	version     = 1
+	suffix      = ".ckpt"
+	claimRecord = "job"
 	// patience is how many times the cost of a save must pass before the next.
 	patience = 20
 )
+
+// interval is the least time between saves.
+const interval = time.Second
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -41,8 +45,6 @@ func (e *Error) Error() string { return fmt.Sprintf("checkpoint %s: %s", e.Path,
 
 // A Store is a locked checkpoint folder. It is not safe for concurrent use.
 type Store struct {
-	Interval time.Duration // the least time between saves
-
 	dir, job string
 	lock     *os.File
 	note     func(string)
@@ -70,7 +72,17 @@ func Open(dir, job string, note func(string)) (*Store, error) {
 		}
 	}
 	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(job)))
-	return &Store{Interval: time.Second, dir: dir, job: hash, lock: lock, note: note, saved: time.Now()}, nil
+	s := &Store{dir: dir, job: hash, lock: lock, note: note, saved: time.Now()}
+	// An empty record claims the folder, so that no other job can take it over before the first save.
+	found, err := s.Load(claimRecord, func(io.Reader) error { return nil })
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	if !found {
+		s.Save(claimRecord, func(io.Writer) error { return nil })
+	}
+	return s, nil
 }
 
 // Close unlocks the folder.
@@ -86,7 +98,7 @@ func (s *Store) Due(size uint64) bool {
 		return false
 	}
 	const slowDisk = 4 * time.Nanosecond // a byte
-	return time.Since(s.saved) >= max(s.Interval, patience*s.cost, patience*slowDisk*time.Duration(size))
+	return time.Since(s.saved) >= max(interval, patience*s.cost, patience*slowDisk*time.Duration(size))
 }
 
 // Save replaces a record. A failure is noted and not returned: the count is worth more than its checkpoint.

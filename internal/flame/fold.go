@@ -21,7 +21,8 @@ func stackOf(s *profile.Sample) stack {
 	var lines stack
 	for _, location := range slices.Backward(s.Location) {
 		for _, line := range slices.Backward(location.Line) {
-			if line.Function != nil {
+			// A preemption is charged with the time of the line that it stopped.
+			if line.Function != nil && line.Function.Name != "runtime.asyncPreempt" {
 				lines = append(lines, line)
 			}
 		}

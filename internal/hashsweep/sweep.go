@@ -76,13 +76,8 @@ func Count(ctx context.Context, g grid.Grid, store *checkpoint.Store, progress f
 		return nil, 0, err
 	}
 	next, updates := int(stored.Next), stored.Updates
-	save := func() {
-		store.Save(snapshotRecord, func(w io.Writer) error { return s.current.write(w, next, updates, ctx.Err) })
-	}
 	if found {
 		store.Resumed(fmt.Sprintf("the sweep is at cell %d of %d", next, len(s.cells)))
-	} else {
-		save() // claims the folder for this job
 	}
 	for next < len(s.cells) {
 		updates += uint64(len(s.current.cuts))
@@ -90,7 +85,7 @@ func Count(ctx context.Context, g grid.Grid, store *checkpoint.Store, progress f
 			return nil, 0, err
 		}
 		if next++; next == len(s.cells) || store.Due(8*uint64(len(s.current.cuts)+len(s.current.counts))) {
-			save()
+			store.Save(snapshotRecord, func(w io.Writer) error { return s.current.write(w, next, updates, ctx.Err) })
 		}
 		if progress != nil {
 			progress(float64(next) / float64(len(s.cells)))

@@ -85,6 +85,7 @@ type mark func(c draw.Canvas, at vg.Point, radius vg.Length)
 
 func glyph(shape draw.GlyphDrawer, colour color.Color) mark {
 	return func(c draw.Canvas, at vg.Point, radius vg.Length) {
+		c.SetColor(colour)
 		shape.DrawGlyph(&c, draw.GlyphStyle{Color: colour, Radius: radius}, at)
 	}
 }

@@ -27,6 +27,10 @@ func (s *Sieve) Extend(n uint64) {
 			if !s.Is(p) {
 				continue
 			}
+			if p < 64 && from > 0 {
+				strikeWords(segment, first, p)
+				continue
+			}
 			i := p * p / 2
 			if i < first {
 				i += (first - i + p - 1) / p * p
@@ -35,6 +39,19 @@ func (s *Sieve) Extend(n uint64) {
 				segment[i/64] |= 1 << (i % 64)
 			}
 		}
+	}
+}
+
+// strikeWords marks the multiples of a prime below 64, a word at a time. The segment begins at bit first.
+func strikeWords(segment []uint64, first, p uint64) {
+	var pattern uint64
+	for i := uint64(0); i < 64; i += p {
+		pattern |= 1 << i
+	}
+	offset, slip := (p/2+p-first%p)%p, p-64%p
+	for i := range segment {
+		segment[i] |= pattern << (offset % 64)
+		offset = min(offset+slip, offset+slip-p)
 	}
 }
 

@@ -40,13 +40,13 @@ func winner(w *runfile.Workload) string {
 	second := ladder[len(ladder)-2]
 	sentence := fmt.Sprintf("On %s the fastest is %s, at %s", w.Name, best.Strategy, took)
 	if !Compare(w, second, best).Real {
-		sentence = fmt.Sprintf("On %s, %s and %s lead, at about %s, and this run cannot tell them apart", w.Name, best.Strategy, second.Strategy, took)
+		sentence = fmt.Sprintf("On %s this run cannot tell %s from %s, which takes %s", w.Name, second.Strategy, best.Strategy, took)
 	}
 	if base == best {
 		base = second
 	}
 	if gain := Compare(w, base, best); gain.Real {
-		sentence += fmt.Sprintf(": %s times as fast as %s (%s)", human.Figure(gain.Value), base.Strategy, gain.Interval())
+		sentence += fmt.Sprintf(": that is %s times as fast as %s (%s)", human.Figure(gain.Value), base.Strategy, gain.Interval())
 	}
 	return sentence + "."
 }

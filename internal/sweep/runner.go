@@ -52,7 +52,7 @@ func (r *runner) bound(ctx context.Context, done *finishedPasses) (Interval, err
 	if err != nil {
 		return Interval{}, err
 	}
-	if done.Low != "" {
+	if found {
 		low, lowOK := new(big.Int).SetString(done.Low, 10)
 		high, highOK := new(big.Int).SetString(done.High, 10)
 		if !lowOK || !highOK || done.Residues == nil || low.Sign() < 0 || low.Cmp(high) > 0 {
@@ -60,9 +60,6 @@ func (r *runner) bound(ctx context.Context, done *finishedPasses) (Interval, err
 		}
 		store.Resumed(fmt.Sprintf("%d of the passes are done", 1+len(done.Residues)))
 		return Interval{low, high}, nil
-	}
-	if !found {
-		checkpoint.SaveJSON(store, passesRecord, done) // claims the folder for this job
 	}
 	readings, err := r.pass(ctx, nil)
 	if err != nil {

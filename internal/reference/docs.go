@@ -1,0 +1,3 @@
+package reference
+
+func WriteDocs() error { return nil }
