@@ -29,6 +29,7 @@ type Config struct {
 	Threads     int           // by default 1
 	Timeout     time.Duration // for one call; by default a minute for programs, and none for the rest
 	ProfileTime time.Duration // for each strategy; by default the suite's
+	ProfileOnly bool          // verify and profile, but time nothing, so that a board need not be finished
 	Dir         string        // by default a new folder under results
 
 	Progress func(done float64)   // is told of the estimated fraction done

@@ -30,7 +30,7 @@ func (c *contender) takePace(ctx context.Context) error {
 		return nil
 	}
 	for i, b := range []tour.Board{size(5, 5), size(5, 6), size(6, 6), size(6, 7), size(7, 7)} {
-		if c.Counter.Supports(b) != nil || c.pace.seconds > 0.004 {
+		if supported := c.Counter.Supports(b) == nil; !supported || c.pace.seconds > 0.004 {
 			break
 		}
 		began := time.Now()

@@ -14,13 +14,17 @@ import (
 	"github.com/tourbench/tourbench/internal/workload"
 )
 
-const hotLines = 10
+const (
+	hotLines = 10
+	// manyAllocations a second come only from a hot loop, and earn an allocation profile.
+	manyAllocations = 1e6
+)
 
 // profile records each Go contender after the rounds, so that the profiler disturbs no timing.
 func (s *session) profile(ctx context.Context) error {
 	began := time.Now()
 	for i, c := range s.contenders {
-		h, r := s.profileHeat(c)
+		h := s.profileHeat(c)
 		if h == nil || c.program != nil || c.failure != "" {
 			continue
 		}
@@ -38,7 +42,7 @@ func (s *session) profile(ctx context.Context) error {
 		if err := s.keep(h, c, runfile.CPU, cpu); err != nil {
 			return err
 		}
-		if r.entry.Work > 0 && r.entry.Samples[0].Allocs > float64(r.entry.Work)/2 {
+		if float64(allocs.Events())/s.ProfileTime.Seconds() > manyAllocations {
 			if err := s.keep(h, c, runfile.Alloc, allocs); err != nil {
 				return err
 			}
@@ -50,18 +54,22 @@ func (s *session) profile(ctx context.Context) error {
 }
 
 // profileHeat chooses the workload whose call is nearest to the length of the profile.
-func (s *session) profileHeat(c *contender) (best *heat, chosen *runner) {
-	distance := func(r *runner) float64 {
-		return math.Abs(math.Log(r.entry.Samples[0].Seconds / s.ProfileTime.Seconds()))
-	}
+func (s *session) profileHeat(c *contender) (best *heat) {
+	nearest := math.Inf(1)
 	for _, h := range s.heats {
 		for _, r := range h.runners {
-			if r.contender == c && len(r.entry.Samples) > 0 && (best == nil || distance(r) < distance(chosen)) {
-				best, chosen = h, r
+			if r.contender != c || r.entry.Error != "" {
+				continue
+			}
+			if len(r.entry.Samples) == 0 {
+				return h
+			}
+			if distance := math.Abs(math.Log(r.entry.Samples[0].Seconds / s.ProfileTime.Seconds())); distance < nearest {
+				best, nearest = h, distance
 			}
 		}
 	}
-	return best, chosen
+	return best
 }
 
 func (s *session) keep(h *heat, c *contender, kind string, recording *flame.Recording) error {

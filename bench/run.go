@@ -91,6 +91,9 @@ func (s *session) play(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if s.ProfileOnly {
+		return s.profile(ctx)
+	}
 	if rounds := cmp.Or(s.Rounds, s.suite.minRounds); s.suite.announce || round*float64(rounds) > 300 {
 		total := round*float64(rounds) + float64(len(s.contenders))*s.ProfileTime.Seconds()
 		s.Notify(fmt.Sprintf("expected time: about %s, for %s", human.Roughly(total), human.Plural(rounds, "round")))

@@ -43,7 +43,7 @@ func (f *workloadFlags) chosenBoard() (*tour.Board, error) {
 
 func (a *app) profileCommand() *cobra.Command {
 	var flags workloadFlags
-	cfg := bench.Config{Rounds: 1, Notify: a.status.note}
+	cfg := bench.Config{ProfileOnly: true, Notify: a.status.note}
 	cmd := &cobra.Command{
 		Use:     "profile NAME",
 		Short:   "Profile one strategy: its hottest lines, a flame graph and files for pprof",
@@ -118,11 +118,9 @@ func (a *app) profile(ctx context.Context, cfg bench.Config) (string, error) {
 	if err = cmp.Or(results.Err(), err); err != nil || len(run.Profiles) == 0 {
 		return "", failure{cmp.Or(err, errors.New("no profile could be taken"))}
 	}
-	section := report.WorkloadSection(run, run.Workloads[0])
-	a.println(section.Title + "\n" + section.Table.Text("  "))
 	for _, p := range run.Profiles {
 		stem := filepath.Join(results.Dir(), report.ProfileStem(p))
-		a.println(fmt.Sprintf("The hottest lines of the %s profile:\n%s  flame graph: %s.html\n  for pprof:   %[3]s.pprof\n", p.Kind, report.LinesTable(p).Text("  "), stem))
+		a.println(fmt.Sprintf("The hottest lines of %s on %s, in the %s profile:\n%s  flame graph: %s.html\n  for pprof:   %[5]s.pprof\n", p.Strategy, p.Workload, p.Kind, report.LinesTable(p).Text("  "), stem))
 	}
 	return filepath.Join(results.Dir(), report.ProfileStem(run.Profiles[0])), nil
 }

@@ -19,7 +19,7 @@ var bitboard = &builtin{
 
 type bitBoard struct {
 	tiling
-	directions uint8 // a bit for each point of the compass that the piece moves to
+	directions uint64 // a bit for each point of the compass that the piece moves to
 	here       *tile
 	x, y       uint64 // of the piece, in here
 }
@@ -64,64 +64,53 @@ func (b *bitBoard) undo(terms []int64) {
 	}
 }
 
-func flag(condition bool) uint {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// look has bit 0 set if the first stop among the higher bits is unvisited, and bit 8 if there
-// is none. Bits 4 and 12 say the same of the lower bits. It does not branch, because most lines
-// are blocked and which ones is not predictable.
-func (l *lineWord) look(higher, lower uint64) uint {
-	above, below := l.stops&higher, l.stops&lower
-	return flag(above&-above&^l.visited != 0) | flag(below&^l.visited > below&l.visited)<<4 | flag(above == 0)<<8 | flag(below == 0)<<12
-}
-
+// slide first sorts the lines without branching, because most are blocked and which ones is not predictable.
 func (b *bitBoard) slide(w *walker) {
-	lines := b.here.lines
-	row, rising, column, falling := lines.through(b.x, b.y)
-	west, south := uint64(1)<<(b.x%tileSide)-1, uint64(1)<<(b.y%tileSide)-1
+	lines, x, y := b.here.lines, b.x, b.y
+	west, south := uint64(1)<<(x%tileSide)-1, uint64(1)<<(y%tileSide)-1
 	east, north := ^west<<1, ^south<<1
-	// A bit for each point of the compass. The higher bits of a falling line lie to the south-east.
-	reversed := falling.look(east, west)
-	seen := row.look(east, west) | rising.look(east, west)<<1 | column.look(north, south)<<2 | reversed&0x0101<<7 | reversed&0x1010>>1
+	row, rising, column, falling := lines.row(y), lines.rising(x, y), lines.column(x), lines.falling(x, y)
+	// A bit for each point of the compass.
+	found := row.openAbove(east) | rising.openAbove(east)<<1 | column.openAbove(north)<<2 | falling.openBelow(west)<<3 |
+		row.openBelow(west)<<4 | rising.openBelow(west)<<5 | column.openBelow(south)<<6 | falling.openAbove(east)<<7
+	leaving := row.empty(east) | rising.empty(east)<<1 | column.empty(north)<<2 | falling.empty(west)<<3 |
+		row.empty(west)<<4 | rising.empty(west)<<5 | column.empty(south)<<6 | falling.empty(east)<<7
 	w.Examined += uint64(len(w.directions))
-	for found := uint8(seen) & b.directions; found != 0; found &= found - 1 {
-		direction := bits.TrailingZeros8(found) % 8
-		d := compass[direction]
-		distance, _ := lines.onward(b.x+uint64(d.X), b.y+uint64(d.Y), direction)
-		w.offer(w.at.plus(distance+1, d))
+	for found &= b.directions; found != 0; found &= found - 1 {
+		h := &headings[bits.TrailingZeros64(found)%8]
+		t := 1 + lines.onward(x+h.dx, y+h.dy, h)
+		w.offer(Point{w.at.X + int64(t*h.dx), w.at.Y + int64(t*h.dy)})
 	}
-	for leaving := uint8(seen>>8) & b.directions; leaving != 0; leaving &= leaving - 1 {
-		b.follow(w, bits.TrailingZeros8(leaving)%8)
+	for leaving &= b.directions; leaving != 0; leaving &= leaving - 1 {
+		b.follow(w, &headings[bits.TrailingZeros64(leaving)%8])
 	}
 }
 
 // follow takes a line on through the neighbouring tiles.
-func (b *bitBoard) follow(w *walker, direction int) {
-	d, t, through := compass[direction], int64(0), b.here
-	x, y := int64(b.x), int64(b.y)
-	for {
-		steps := min(stepsToLeave(x, d.X), stepsToLeave(y, d.Y))
-		x, y, t = x+steps*d.X, y+steps*d.Y, t+steps
-		if through = b.neighbour(through, x>>6, y>>6); through == nil {
-			b.probe(w, d, t)
+func (b *bitBoard) follow(w *walker, h *heading) {
+	d, through := Point{int64(h.dx), int64(h.dy)}, b.here
+	for x, y, t := b.x, b.y, uint64(0); ; {
+		steps := min(stepsToLeave(x, h.dx), stepsToLeave(y, h.dy))
+		x, y, t = x+steps*h.dx, y+steps*h.dy, t+steps
+		if through = through.around[(x+tileSide)/tileSide][(y+tileSide)/tileSide]; through == nil {
+			b.probe(w, d, int64(t))
 			return
 		}
-		x, y = x&(tileSide-1), y&(tileSide-1)
+		x, y = x%tileSide, y%tileSide
 		w.Examined++
-		if distance, open := through.lines.onward(uint64(x), uint64(y), direction); distance < tileSide {
-			if open {
-				w.offer(w.at.plus(t+distance, d))
+		if distance := through.lines.onward(x, y, h); distance < tileSide {
+			if through.open[(y+distance*h.dy)%tileSide]>>((x+distance*h.dx)%tileSide)&1 == 1 {
+				w.offer(w.at.plus(int64(t+distance), d))
 			}
 			return
 		}
 	}
 }
 
-func stepsToLeave(at, step int64) int64 { return [3]int64{at + 1, tileSide, tileSide - at}[step+1] }
+// stepsToLeave is 64-at for a step of 1, at+1 for -1, and 64 for 0.
+func stepsToLeave(at, step uint64) uint64 {
+	return tileSide - (at^uint64(int64(step)>>1))%tileSide*(step&1)
+}
 
 // probe goes on square by square. Filling a tile for one line would cost far more.
 func (b *bitBoard) probe(w *walker, d Point, t int64) {

@@ -9,7 +9,7 @@ type tile struct {
 	corner Point            // its lowest x and y
 	open   [tileSide]uint64 // the unvisited targets: a word a row, a bit a column
 	lines  *tileLines       // nil for free jumps
-	around [3][3]*tile      // its neighbours, as far as they have been looked up
+	around [3][3]*tile      // its neighbours, as far as they are filled
 }
 
 // A lineWord is the part of a line that lies in one tile. A bit stands for a row in a column, and for a column in the others.
@@ -18,46 +18,71 @@ type lineWord struct {
 	visited uint64
 }
 
-type tileLines struct {
-	rows, columns   [tileSide]lineWord
-	rising, falling [2 * tileSide]lineWord
+func flag(condition bool) (bit uint64) {
+	if condition {
+		bit = 1
+	}
+	return bit
 }
 
-// through returns the lines through a square, for the first four points of the compass.
-func (l *tileLines) through(x, y uint64) (row, rising, column, falling *lineWord) {
-	x, y = x%tileSide, y%tileSide
-	return &l.rows[y], &l.rising[(x-y+tileSide)%(2*tileSide)], &l.columns[x], &l.falling[(x+y)%(2*tileSide)]
+// openAbove is 1 if the lowest stop among some bits is unvisited, and openBelow if the highest is.
+func (l *lineWord) openAbove(part uint64) uint64 {
+	return flag(l.stops&part&-(l.stops&part)&^l.visited != 0)
 }
+func (l *lineWord) openBelow(part uint64) uint64 {
+	return flag(l.stops&part&^l.visited > l.visited&part)
+}
+func (l *lineWord) empty(part uint64) uint64 { return flag(l.stops&part == 0) }
+
+// tileLines holds the rows, the columns, the rising diagonals and the falling ones.
+type tileLines [6 * tileSide]lineWord
+
+func (l *tileLines) row(y uint64) *lineWord        { return &l[y%tileSide] }
+func (l *tileLines) column(x uint64) *lineWord     { return &l[tileSide+x%tileSide] }
+func (l *tileLines) rising(x, y uint64) *lineWord  { return &l[2*tileSide+(x-y)%(2*tileSide)] }
+func (l *tileLines) falling(x, y uint64) *lineWord { return &l[4*tileSide+(x+y)%(2*tileSide)] }
 
 func (l *tileLines) toggleStop(x, y uint64) {
-	row, rising, column, falling := l.through(x, y)
 	bit := uint64(1) << (x % tileSide)
-	row.stops ^= bit
-	rising.stops ^= bit
-	falling.stops ^= bit
-	column.stops ^= 1 << (y % tileSide)
+	l.row(y).stops ^= bit
+	l.rising(x, y).stops ^= bit
+	l.falling(x, y).stops ^= bit
+	l.column(x).stops ^= 1 << (y % tileSide)
 }
 
 func (l *tileLines) toggleVisited(x, y uint64) {
-	row, rising, column, falling := l.through(x, y)
 	bit := uint64(1) << (x % tileSide)
-	row.visited ^= bit
-	rising.visited ^= bit
-	falling.visited ^= bit
-	column.visited ^= 1 << (y % tileSide)
+	l.row(y).visited ^= bit
+	l.rising(x, y).visited ^= bit
+	l.falling(x, y).visited ^= bit
+	l.column(x).visited ^= 1 << (y % tileSide)
 }
 
-// onward looks from a square, that square included, towards a point of the compass. It returns
-// the distance to the first stop, or 64 if the tile has none, and whether that stop is unvisited.
-func (l *tileLines) onward(x, y uint64, direction int) (distance int64, open bool) {
-	row, rising, column, falling := l.through(x, y)
-	line, at := [4]*lineWord{row, rising, column, falling}[direction&3], [4]uint64{x, x, y, x}[direction&3]%tileSide
-	if (direction+1)&4 == 0 { // towards higher bits
-		distance := bits.TrailingZeros64(line.stops >> at)
-		return int64(distance), line.visited>>((at+uint64(distance))%tileSide)&1 == 0
-	}
-	back := bits.LeadingZeros64(line.stops << (tileSide - 1 - at))
-	return int64(back), line.visited>>((at-uint64(back))%tileSide)&1 == 0
+// A heading holds, for a point of the compass, what finds its line and its way along it by arithmetic alone.
+type heading struct {
+	dx, dy            uint64
+	first, perX, perY uint64 // the line is first + (perX·x + perY·y) mod 128
+	upright, backward uint64 // all ones if its bits are rows, and if it goes to lower ones
+}
+
+const minusOne = ^uint64(0)
+
+var headings = [8]heading{
+	{1, 0, 0, 0, 1, 0, 0},
+	{1, 1, 2 * tileSide, 1, minusOne, 0, 0},
+	{0, 1, tileSide, 1, 0, minusOne, 0},
+	{minusOne, 1, 4 * tileSide, 1, 1, 0, minusOne},
+	{minusOne, 0, 0, 0, 1, 0, minusOne},
+	{minusOne, minusOne, 2 * tileSide, 1, minusOne, 0, minusOne},
+	{0, minusOne, tileSide, 1, 0, minusOne, minusOne},
+	{1, minusOne, 4 * tileSide, 1, 1, 0, 0},
+}
+
+// onward returns the distance to the first stop from a square, that square included, or 64 if the tile has none.
+func (l *tileLines) onward(x, y uint64, h *heading) uint64 {
+	stops, at := l[h.first+(h.perX*x+h.perY*y)%(2*tileSide)].stops, x^(x^y)&h.upright
+	ahead, behind := uint64(bits.TrailingZeros64(stops>>(at%tileSide))), uint64(bits.LeadingZeros64(stops<<(^at%tileSide)))
+	return ahead ^ (ahead^behind)&h.backward
 }
 
 // A tiling fills tiles as they are asked for.
@@ -82,16 +107,12 @@ func (t *tiling) tileAt(p Point) *tile {
 	t.tiles[corner] = made
 	t.cover(lastNumber(max(corner.ring(), corner.plus(tileSide, Point{1, 1}).ring())), int64(len(t.tiles))*tileSide*tileSide)
 	t.fill(made)
-	return made
-}
-
-// neighbour returns the tile next to from, or nil if it is not filled yet.
-func (t *tiling) neighbour(from *tile, dx, dy int64) *tile {
-	link := &from.around[dx+1][dy+1]
-	if *link == nil {
-		*link = t.tiles[from.corner.plus(tileSide, Point{dx, dy})]
+	for _, d := range compass {
+		if next := t.tiles[corner.plus(tileSide, d)]; next != nil {
+			made.around[1+d.X][1+d.Y], next.around[1-d.X][1-d.Y] = next, made
+		}
 	}
-	return *link
+	return made
 }
 
 // fill takes the targets in runs of consecutive numbers: along the rows above and below the

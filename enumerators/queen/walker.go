@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tourbench/tourbench/internal/memory"
 )
@@ -75,7 +76,7 @@ func (s *builtin) newWalker(ctx context.Context, r Rule, o Options) (*walker, er
 		}
 	}
 	w := &walker{ctx: ctx, limit: cmp.Or(o.Terms, r.DefaultTerms()), directions: r.Piece.directions(), lowest: r.Pick == Lowest}
-	w.Rule, w.Terms = r, make([]int64, 0, min(w.limit, 1024))
+	w.Rule, w.Terms = r, make([]int64, 0, min(w.limit, 1<<10))
 	if r.Piece == Free {
 		w.Terms = make([]int64, 0, w.limit)
 	}
@@ -100,11 +101,15 @@ func (w *walker) run(b board, o Options) (Walk, error) {
 		default:
 			b.jump(w)
 		}
-		if err := w.ctx.Err(); err != nil {
-			return Walk{}, err
-		}
-		if w.Trapped = w.best.key == math.MaxInt64; w.Trapped || len(w.Terms) == w.limit {
+		if w.Trapped = w.best.key == math.MaxInt64; w.Trapped || len(w.Terms) == w.limit || len(w.Terms)%64 == 0 && w.ctx.Err() != nil {
+			// A board that sees the context end gives up on its move, so the walk is then not to be trusted.
+			if err := w.ctx.Err(); err != nil {
+				return Walk{}, err
+			}
 			return w.Walk, nil
+		}
+		if len(w.Terms) == cap(w.Terms) { // append alone grows a large slice by only a quarter
+			w.Terms = slices.Grow(w.Terms, min(2*len(w.Terms), w.limit-len(w.Terms)))
 		}
 		if w.best.ring() > maxRing {
 			return Walk{}, fmt.Errorf("after %d terms the walk leaves the numbers that it can represent", len(w.Terms))

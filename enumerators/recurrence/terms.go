@@ -20,7 +20,7 @@ const (
 )
 
 var (
-	wholeNumber = regexp.MustCompile(`^([-+]?\d+)(?:\.0*)?$`)
+	wholeNumber = regexp.MustCompile(`^([-+]?\d+)(?:\.0{0,2})?$`) // 1.000 may be a thousand
 	grouped     = regexp.MustCompile(`^-?\d{1,3}(,\d{3})+$`)
 	spelling    = strings.NewReplacer("−", "-", "…", "...")
 )
@@ -74,8 +74,8 @@ var errTooMany = fmt.Errorf("there are more than %d terms: give only the first o
 
 func isSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;[]{}()"`, r) }
 
-// isHeading reports whether a line that starts with a letter is only words. One that goes on
-// with terms must not be passed over, or they would be lost.
+// isHeading reports whether a line that starts with a letter is only words. One that ends in a
+// number, or has two in a row, may hold terms, and passing it over would lose them.
 func isHeading(line string) bool {
 	run := 0
 	for field := range strings.FieldsFuncSeq(line, isSeparator) {
@@ -86,7 +86,7 @@ func isHeading(line string) bool {
 			return false
 		}
 	}
-	return true
+	return run == 0
 }
 
 func readNumbers(line string) ([]*big.Int, error) {
@@ -99,7 +99,11 @@ func readNumbers(line string) ([]*big.Int, error) {
 		}
 		match := wholeNumber.FindStringSubmatch(field)
 		if match == nil || len(field) > maxDigits {
-			return nil, fmt.Errorf("column %d: %.24q is not a whole number written out in at most %d digits", utf8.RuneCountInString(line[:offset])+1, field, maxDigits)
+			fault := "is not a whole number written out in full; start a comment with #"
+			if match != nil {
+				fault = fmt.Sprintf("has more than %d digits", maxDigits)
+			}
+			return nil, fmt.Errorf("column %d: %.24q %s", utf8.RuneCountInString(line[:offset])+1, field, fault)
 		}
 		value, _ := new(big.Int).SetString(match[1], 10)
 		values = append(values, value)

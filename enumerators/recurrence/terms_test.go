@@ -28,6 +28,8 @@ func TestDoubtfulTermsAreRefused(t *testing.T) {
 		"332, 680, 1,368, 2,768":       `"1,368" may be one number or several`,
 		"1 2\n3 1.2E+15":               `line 2, column 3: "1.2E+15" is not a whole number`,
 		"terms: 1, 3, 8\n17, 38, 78\n": `line 1, column 1: "terms:"`,
+		"n,a\nNaN,1\n2,3\n3,8\n":       `line 2, column 1: "NaN"`,
+		"10 100 1.000":                 `"1.000" is not a whole number`,
 		"1 3 ... 38 78":                "column 5",
 		"# nothing\n":                  "there are no terms",
 		strings.Repeat("1 ", 20_001):   "more than 20000 terms",

@@ -30,7 +30,7 @@ var (
 	}
 )
 
-var batchSize = Param{Name: "batch", Default: 512, Values: []int{32, 128, 256, 512, 1024, 4096}}
+var batchSize = Param{Name: "batch", Default: 1024, Values: []int{32, 128, 256, 512, 1024, 4096}}
 
 func batched(g grid.Grid, kind tree.Kind, o Options, vectors bool) subtreeCounter {
 	searcher := batch.New(g, kind, o.Param(batchSize), vectors)

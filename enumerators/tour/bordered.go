@@ -9,9 +9,11 @@ import "github.com/tourbench/tourbench/internal/grid"
 //	# S . . #
 //	# . . . #
 //	# # # # #
+//
+// The board lies with its shorter side across, which changes no tree that these strategies walk.
+// So a row always fits the same stride, and a cell's neighbours are at constant offsets.
 type bordered struct {
 	tally
-	stride     int
 	free, goal []bool
 	grid       grid.Grid
 	poll       poller
@@ -19,16 +21,33 @@ type bordered struct {
 	halted     bool
 }
 
+const (
+	stride = 102 // the side of the largest square board, and its border
+	// reach is how far a search looks from the head: two rows.
+	reach = 2 * stride
+)
+
+// A window is the cells within reach of the head, which is in its middle. One bounds check covers them all.
+type window = [2*reach + 1]bool
+
+func (b *bordered) around(at int) *window { return (*window)(b.free[at-reach:]) }
+
 func newBordered(g grid.Grid) *bordered {
-	size := (g.Rows + 2) * (g.Cols + 2)
-	b := &bordered{grid: g, stride: g.Cols + 2, free: make([]bool, size), goal: make([]bool, size)}
+	size := (max(g.Rows, g.Cols)+1)*stride + 2*reach
+	b := &bordered{grid: g, free: make([]bool, size), goal: make([]bool, size)}
 	for cell, goal := range g.Goals() {
 		b.goal[b.place(cell)] = goal
 	}
 	return b
 }
 
-func (b *bordered) place(cell int) int { return (cell/b.grid.Cols+1)*b.stride + cell%b.grid.Cols + 1 }
+func (b *bordered) place(cell int) int {
+	row, col := cell/b.grid.Cols, cell%b.grid.Cols
+	if b.grid.Cols > b.grid.Rows {
+		row, col = col, row
+	}
+	return reach + row*stride + col
+}
 
 // begin lays out a path, and returns its last cell and the number of free cells.
 func (b *bordered) begin(path []int, poll poller) (head, left int) {
@@ -47,9 +66,18 @@ func (b *bordered) begin(path []int, poll poller) (head, left int) {
 // subtrees take milliseconds at most, and hold nearly all the nodes.
 const pollDepth = 24
 
-// stopped polls if it is time to, and reports whether the search must unwind.
-func (b *bordered) stopped() bool {
-	if !b.halted && b.Recursions-b.polled > pollMask {
+// isMidway is true of nearly every node, and takes one comparison.
+func isMidway(left int) bool { return uint(left-1) < pollDepth-1 }
+
+// settle counts a finished path, or polls if it is time to. It reports whether the node needs no more.
+func (b *bordered) settle(at, left int) bool {
+	switch {
+	case left == 0:
+		if b.goal[at] {
+			b.Tours++
+		}
+		return true
+	case !b.halted && b.Recursions-b.polled > pollMask:
 		b.polled = b.Recursions
 		b.halted = !b.poll(b.Recursions)
 	}

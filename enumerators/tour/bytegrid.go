@@ -23,27 +23,23 @@ var bytegrid = &search{
 
 func (b *bordered) visitAll(at, left int) {
 	b.Recursions++
-	if left == 0 {
-		if b.goal[at] {
-			b.Tours++
-		}
+	if !isMidway(left) && b.settle(at, left) {
 		return
 	}
-	if left >= pollDepth && b.stopped() {
-		return
+	const head = reach
+	free := b.around(at)
+	free[head] = false
+	if free[head-stride] {
+		b.visitAll(at-stride, left-1)
 	}
-	b.free[at] = false
-	if next := at - b.stride; b.free[next] {
-		b.visitAll(next, left-1)
+	if free[head-1] {
+		b.visitAll(at-1, left-1)
 	}
-	if next := at - 1; b.free[next] {
-		b.visitAll(next, left-1)
+	if free[head+1] {
+		b.visitAll(at+1, left-1)
 	}
-	if next := at + 1; b.free[next] {
-		b.visitAll(next, left-1)
+	if free[head+stride] {
+		b.visitAll(at+stride, left-1)
 	}
-	if next := at + b.stride; b.free[next] {
-		b.visitAll(next, left-1)
-	}
-	b.free[at] = true
+	free[head] = true
 }

@@ -25,7 +25,7 @@ type frame struct{ at, direction int }
 
 // iterate searches from at. The stack has a frame for each free cell, so it is full at a tour.
 func (b *bordered) iterate(at int, stack []frame) {
-	steps := [4]int{-b.stride, -1, 1, b.stride}
+	steps := [4]int{-stride, -1, 1, stride}
 	depth, direction := 0, 0
 	b.Recursions++
 	for {

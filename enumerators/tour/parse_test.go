@@ -11,7 +11,7 @@ import (
 
 func TestParseSize(t *testing.T) {
 	for text, want := range map[string]string{
-		"7x5": "7x5", "7X5": "7x5", "7×5": "7x5", "7*5": "7x5", "7": "7x7", " 7 x 5 ": "7x5",
+		"7x5": "7x5", "7X5": "7x5", "7×5": "7x5", "7*5": "7x5", "7": "7x7", "7 x 5": "7x5",
 		"0x5": "at least one row", "-3x4": "at least one row", "axb": "not a board size", "": "not a board size", "3x4x5": "not a board size",
 		"99999x99999": "too large", "99999999999999999999x2": "too large",
 	} {

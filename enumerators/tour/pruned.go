@@ -30,27 +30,23 @@ var pruned = &search{
 
 func (b *bordered) visitUnsplit(at, left int) {
 	b.Recursions++
-	if left == 0 {
-		if b.goal[at] {
-			b.Tours++
-		}
+	if !isMidway(left) && b.settle(at, left) {
 		return
 	}
-	if left >= pollDepth && b.stopped() {
-		return
+	const head, north, west, east, south = reach, reach - stride, reach - 1, reach + 1, reach + stride
+	free := b.around(at)
+	free[head] = false
+	if free[north] && (free[north-stride] || !free[north-1] || !free[north+1]) {
+		b.visitUnsplit(at-stride, left-1)
 	}
-	b.free[at] = false
-	if next := at - b.stride; b.free[next] && (b.free[next-b.stride] || !b.free[next-1] || !b.free[next+1]) {
-		b.visitUnsplit(next, left-1)
+	if free[west] && (free[west-1] || !free[west-stride] || !free[west+stride]) {
+		b.visitUnsplit(at-1, left-1)
 	}
-	if next := at - 1; b.free[next] && (b.free[next-1] || !b.free[next-b.stride] || !b.free[next+b.stride]) {
-		b.visitUnsplit(next, left-1)
+	if free[east] && (free[east+1] || !free[east-stride] || !free[east+stride]) {
+		b.visitUnsplit(at+1, left-1)
 	}
-	if next := at + 1; b.free[next] && (b.free[next+1] || !b.free[next-b.stride] || !b.free[next+b.stride]) {
-		b.visitUnsplit(next, left-1)
+	if free[south] && (free[south+stride] || !free[south-1] || !free[south+1]) {
+		b.visitUnsplit(at+stride, left-1)
 	}
-	if next := at + b.stride; b.free[next] && (b.free[next+b.stride] || !b.free[next-1] || !b.free[next+1]) {
-		b.visitUnsplit(next, left-1)
-	}
-	b.free[at] = true
+	free[head] = true
 }

@@ -11,6 +11,7 @@ const (
 	colsVector = iota
 	notFirstVector
 	notLastVector
+	innerVector
 	goalVector
 	onesVector
 )
@@ -64,9 +65,9 @@ func atLeastTwo(a, b, c, d boards) boards {
 
 // splitMoves is the rule of batch.splitPortable.
 func (k batchKernel) splitMoves(before, head, _ boards) boards {
-	east, south, west, north := k.around(before)
-	across, along := and(east, west), and(south, north)
-	east, south, west, north = k.around(head)
+	across := and(and(downOne(before), add(before, before)), k.constant(innerVector))
+	along := and(down(before, k.cols), up(before, k.cols))
+	east, south, west, north := k.around(head)
 	sideways, upright := nand(nand(across, along), or(east, west)), nand(nand(along, across), or(south, north))
 	return and(or(sideways, upright), before)
 }

@@ -25,7 +25,7 @@ const (
 
 // A geometry holds the constants of a board, each repeated for the vector kernels.
 type geometry struct {
-	cols, notFirst, notLast, goal, ones [lanes]uint64
+	cols, notFirst, notLast, inner, goal, ones [lanes]uint64
 	// For the portable kernel, to which a load is cheaper than shifts: each cell's neighbours in its row and its column.
 	beside [MaxCells]struct{ sideways, upright uint64 }
 }
@@ -74,7 +74,7 @@ func New(g grid.Grid, kind tree.Kind, size int, vectors bool) *Searcher {
 		}
 	}
 	for lane := range lanes {
-		s.cols[lane] = uint64(g.Cols)
+		s.cols[lane], s.inner[lane] = uint64(g.Cols), notFirst&notLast
 		s.notFirst[lane], s.notLast[lane], s.goal[lane], s.ones[lane] = notFirst, notLast, goal, ^uint64(0)
 	}
 	for cell := range g.Cells() {

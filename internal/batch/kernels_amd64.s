@@ -155,7 +155,7 @@ TEXT ·splitAVX2(SB), NOSPLIT, $0-96
 entries:
 	VMOVDQU      (CX)(R8*1), Y3
 	VMOVDQU      (DX)(R8*1), Y4
-	VPADDQ       128(AX), Y4, Y5
+	VPADDQ       160(AX), Y4, Y5
 	VPAND        Y5, Y4, Y5
 	VPXOR        Y5, Y4, Y4
 	VPXOR        Y4, Y3, Y6
@@ -168,17 +168,16 @@ entries:
 	VPERMD       Y5, Y7, Y5
 	VMOVDQU      Y5, (SI)(R10*1)
 	ADDQ         32(R11)(R12*1), R10
-	VPAND        96(AX), Y4, Y5
+	VPAND        128(AX), Y4, Y5
 	VPCMPEQQ     Y3, Y5, Y5
 	VPSUBQ       Y5, Y2, Y2
 	VPSRLQ       $0x01, Y3, Y5
-	VPAND        64(AX), Y5, Y5
+	VPADDQ       Y3, Y3, Y7
+	VPAND        Y7, Y5, Y5
+	VPAND        96(AX), Y5, Y5
 	VPSRLVQ      Y0, Y3, Y7
-	VPADDQ       Y3, Y3, Y8
-	VPAND        32(AX), Y8, Y8
-	VPSLLVQ      Y0, Y3, Y9
-	VPAND        Y8, Y5, Y5
-	VPAND        Y9, Y7, Y7
+	VPSLLVQ      Y0, Y3, Y8
+	VPAND        Y8, Y7, Y7
 	VPSRLQ       $0x01, Y4, Y8
 	VPAND        64(AX), Y8, Y8
 	VPSRLVQ      Y0, Y4, Y9
@@ -239,7 +238,7 @@ TEXT ·lookaheadAVX2(SB), NOSPLIT, $0-96
 entries:
 	VMOVDQU      (CX)(R8*1), Y3
 	VMOVDQU      (DX)(R8*1), Y4
-	VPADDQ       128(AX), Y4, Y5
+	VPADDQ       160(AX), Y4, Y5
 	VPAND        Y5, Y4, Y5
 	VPXOR        Y5, Y4, Y4
 	VPXOR        Y4, Y3, Y6
@@ -252,7 +251,7 @@ entries:
 	VPERMD       Y5, Y7, Y5
 	VMOVDQU      Y5, (SI)(R10*1)
 	ADDQ         32(R11)(R12*1), R10
-	VPAND        96(AX), Y4, Y5
+	VPAND        128(AX), Y4, Y5
 	VPCMPEQQ     Y3, Y5, Y3
 	VPSUBQ       Y3, Y2, Y2
 	VPSRLQ       $0x01, Y6, Y3
@@ -297,21 +296,21 @@ entries:
 	VPOR         Y4, Y5, Y4
 	VPAND        Y6, Y4, Y4
 	VPANDN       Y4, Y3, Y3
-	VMOVDQU      96(AX), Y4
+	VMOVDQU      128(AX), Y4
 	VPAND        Y4, Y6, Y5
 	VPCMPEQQ     Y1, Y5, Y5
 	VPANDN       Y3, Y5, Y3
 	VPANDN       Y9, Y4, Y4
-	VPADDQ       128(AX), Y9, Y5
+	VPADDQ       160(AX), Y9, Y5
 	VPAND        Y5, Y9, Y5
 	VPOR         Y4, Y5, Y7
 	VPCMPEQQ     Y1, Y7, Y7
 	VPCMPEQQ     Y1, Y4, Y8
 	VPAND        Y8, Y9, Y8
 	VPOR         Y8, Y4, Y8
-	VPADDQ       128(AX), Y5, Y9
+	VPADDQ       160(AX), Y5, Y9
 	VPAND        Y9, Y5, Y5
-	VPADDQ       128(AX), Y4, Y9
+	VPADDQ       160(AX), Y4, Y9
 	VPAND        Y9, Y4, Y4
 	VPOR         Y4, Y5, Y4
 	VPCMPEQQ     Y1, Y4, Y4

@@ -48,7 +48,7 @@ func (g *geometry) pushParents(frees, untried, stackFree, stackMoves []uint64) (
 //go:noinline
 func (g *geometry) splitChildren(frees, untried []uint64) (children int) {
 	untried = untried[:len(frees)]
-	cols, inner := g.cols[0]&63, g.notFirst[0]&g.notLast[0]
+	cols, inner := g.cols[0]&63, g.inner[0]
 	for i, before := range frees {
 		head := untried[i] & -untried[i]
 		beside := &g.beside[bits.TrailingZeros64(head|1<<63)]

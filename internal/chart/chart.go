@@ -34,7 +34,7 @@ type Chart struct {
 // The colours of Okabe and Ito, which are told apart with any colour vision.
 var (
 	palette = []color.RGBA{{0x00, 0x72, 0xB2, 255}, {0xD5, 0x5E, 0x00, 255}, {0x00, 0x9E, 0x73, 255}, {0xCC, 0x79, 0xA7, 255}, {0xE6, 0x9F, 0x00, 255}, {0x56, 0xB4, 0xE9, 255}}
-	glyphs  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	glyphs  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}}
 	dashes  = [][]vg.Length{nil, {5, 2}, {1.5, 2}, {7, 2, 1.5, 2}}
 	ink     = color.RGBA{0x22, 0x22, 0x23, 255}
 	faint   = color.RGBA{0xDD, 0xDD, 0xDE, 255}
@@ -47,7 +47,7 @@ var fixedSize = regexp.MustCompile(`(?s)^.*?<svg width="[^"]*" height="[^"]*"`)
 
 // Inline returns the chart for a page that defines the colours --ink and --line. It takes the width that it is given.
 func (c Chart) Inline() (string, error) {
-	svg, err := c.svg(nil, 360, 290)
+	svg, err := c.svg(nil, 380, 290)
 	themed := strings.NewReplacer(":#222223", ":var(--ink)", ":#DDDDDE", ":var(--line)")
 	return themed.Replace(fixedSize.ReplaceAllString(svg, "<svg")), err
 }
@@ -90,8 +90,8 @@ func (c Chart) svg(background color.Color, width, height vg.Length) (string, err
 	legend := p.Legend
 	p.Legend = plot.NewLegend()
 	legend.Top, legend.Left, legend.Padding = true, true, 4
-	legendWidth := legend.Rectangle(canvas).Size().X + 8
-	p.Draw(draw.Crop(canvas, 2, -legendWidth-6, 2, -4))
+	legendWidth := legend.Rectangle(canvas).Size().X * 1.15 // the reader's font may be wider
+	p.Draw(draw.Crop(canvas, 6, -legendWidth-10, 2, -4))
 	legend.Draw(draw.Crop(canvas, width-legendWidth, 0, 0, -6))
 	var text bytes.Buffer
 	_, err := svg.WriteTo(&text)

@@ -24,7 +24,7 @@ func TestCountersCoverEveryThread(t *testing.T) {
 		for range 12 { // more than there were when the counters were opened
 			threads.Go(func() {
 				runtime.LockOSThread()
-				multiplyChain(3, 5, 1<<20)
+				chainGHz(multiplyChain, 1)
 			})
 		}
 		threads.Wait()

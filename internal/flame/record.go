@@ -84,7 +84,7 @@ type witness struct {
 
 func (w *witness) Err() error {
 	const maxDepth, looks = 1 << 14, 8
-	if w.polls.Add(1) <= looks {
+	if w.polls.Load() < looks && w.polls.Add(1) <= looks {
 		callers := make([]uintptr, maxDepth)
 		callers = callers[:runtime.Callers(2, callers)]
 		if old := w.deepest.Load(); len(callers) < maxDepth && (old == nil || len(callers) > len(*old)) {

@@ -19,6 +19,14 @@ const valueIndex = 1
 // harnessCall is the function through which the harness calls every strategy.
 const harnessCall = "github.com/tourbench/tourbench/internal/workload.(*Workload).Call"
 
+// Events is the number of samples, or of allocations.
+func (r *Recording) Events() (events int64) {
+	for _, sample := range r.Raw.Sample {
+		events += sample.Value[0]
+	}
+	return events
+}
+
 // Graph returns the flame graph. It leaves out the harness's own frames above the strategy.
 func (r *Recording) Graph() *runfile.Frame {
 	root := &runfile.Frame{Name: "all"}

@@ -45,9 +45,10 @@ func Is(n uint64) bool {
 
 // Before returns the largest prime below n, which must exceed 2.
 func Before(n uint64) uint64 {
-	for n--; !Is(n); n-- {
+	for !Is(n - 1) {
+		n--
 	}
-	return n
+	return n - 1
 }
 
 // Mul returns a·b mod m, for a and b below m.

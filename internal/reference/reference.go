@@ -13,10 +13,12 @@ import (
 )
 
 const (
-	runDir      = "results/reference"
-	historicDir = "results/historic"
-	peersFile   = "results/peers.json"
-	gateFile    = "results/gate.json"
+	runDir       = "results/reference"
+	historicDir  = "results/historic"
+	peersFile    = "results/peers.json"
+	gateFile     = "results/gate.json"
+	recordsFile  = "results/records/records.json"
+	recordsBFile = "results/records/b145157-computed.txt"
 )
 
 func today() string { return time.Now().Format(time.DateOnly) }

@@ -18,6 +18,7 @@ import (
 type growth struct {
 	chart.Series
 	tree tour.Tree
+	work []float64
 }
 
 func growths(r *runfile.Run) []growth {
@@ -28,6 +29,7 @@ func growths(r *runfile.Run) []growth {
 		for _, w := range squares {
 			if e := w.Entry(name); e != nil && w.Side > 0 && !slices.Contains(g.X, float64(w.Side)) {
 				g.X, g.Y, g.tree = append(g.X, float64(w.Side)), append(g.Y, Time(e).Value), tour.Tree(e.Tree)
+				g.work = append(g.work, float64(e.Work))
 			}
 		}
 		if len(g.X) > 1 {
@@ -37,22 +39,27 @@ func growths(r *runfile.Run) []growth {
 	return all
 }
 
-// fit takes the largest boards, where set-up matters least. A search grows with the cells, and a sweep with the side.
+// fit takes the largest boards. A search grows with the cells, and a sweep with the side. The rate
+// is that of the work where that is counted, since set-up flattens the times of small boards.
 func (g growth) fit() (rate float64, unit string, next float64) {
-	size, unit, points := func(side float64) float64 { return side * side }, "cell", 2
+	size, unit := func(side float64) float64 { return side * side }, "cell"
 	if g.tree == tour.Frontier {
-		size, unit, points = func(side float64) float64 { return side }, "row and column", 3
+		size, unit = func(side float64) float64 { return side }, "row and column"
+	}
+	cost, last := g.work, len(g.X)-1
+	if slices.Contains(cost, 0) {
+		cost = g.Y
 	}
 	var x, y []float64
-	for i := max(0, len(g.X)-points); i < len(g.X); i++ {
-		x, y = append(x, size(g.X[i])), append(y, math.Log(g.Y[i]))
+	for i := max(0, last-2); i <= last; i++ {
+		x, y = append(x, size(g.X[i])), append(y, math.Log(cost[i]))
 	}
-	intercept, slope := stat.LinearRegression(x, y, nil, false)
-	return math.Exp(slope), unit, math.Exp(intercept + slope*size(g.X[len(g.X)-1]+1))
+	_, slope := stat.LinearRegression(x, y, nil, false)
+	return math.Exp(slope), unit, g.Y[last] * math.Exp(slope*(size(g.X[last]+1)-size(g.X[last])))
 }
 
 func growthTable(r *runfile.Run) human.Table {
-	t := human.Table{Header: []string{"strategy", "fitted rate", "next size", "predicted time (estimate)"}, Align: "lllr"}
+	t := human.Table{Header: []string{"strategy", "fitted rate", "next", "estimated time"}, Align: "lllr"}
 	for _, g := range growths(r) {
 		rate, unit, next := g.fit()
 		predicted := human.Seconds(next)

@@ -27,6 +27,9 @@ func verdict(r *runfile.Run) []string {
 	if timed := len(strategies(r, runfile.Tour)) + len(strategies(r, runfile.Walk)); timed > 0 {
 		sentences = append(sentences, fmt.Sprintf("Every timed answer was right: %s passed verification and ran for %s.", human.Plural(timed, "contender"), human.Plural(r.Rounds, "interleaved round")))
 	}
+	if len(sentences) == 0 {
+		return []string{"Nothing was timed: this run holds profiles only."}
+	}
 	return sentences
 }
 

@@ -6,9 +6,9 @@ import "slices"
 type word uint64
 
 const (
-	opening = iota
-	closing
-	loose
+	opening = 0
+	closing = 1
+	loose   = 2
 )
 
 // maxLoose is the number of ends that a tour has.
@@ -43,9 +43,9 @@ func allWords(plugs, looseEnds int) []word {
 		case left == 0:
 			words = append(words, prefix)
 		default:
-			extend(prefix<<2|opening, left-1, depth+1, looseLeft)
-			extend(prefix<<2|closing, left-1, depth-1, looseLeft)
-			extend(prefix<<2|loose, left-1, depth, looseLeft-1)
+			extend(prefix<<2+opening, left-1, depth+1, looseLeft)
+			extend(prefix<<2+closing, left-1, depth-1, looseLeft)
+			extend(prefix<<2+loose, left-1, depth, looseLeft-1)
 		}
 	}
 	extend(0, plugs, 0, looseEnds)
