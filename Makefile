@@ -36,6 +36,8 @@ bench: build ## verify, time and profile every strategy; SUITE=quick takes secon
 	fi; exit $$status
 
 test: ## run the tests
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || \
+		echo 'Chromium is not installed, so the test of report.html in a browser is skipped.'
 	$(GO) test ./...
 	cd examples/mystrategy && $(GO) test ./...
 

@@ -6,6 +6,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -64,49 +65,47 @@ type Duel struct {
 	Samples [2][]float64
 	Ratio   stats.Estimate // new over old
 	Err     error
-	settled bool
+
+	spent time.Duration
+	looks int
 }
 
-// Decide plays the duels, interleaved. It always plays enough rounds for a first interval.
+// Decide plays the duels, interleaved, and gives each an equal share of the time, so that a slow
+// benchmark cannot starve the rest. Each gets enough rounds for one interval, even past the budget.
 func Decide(ctx context.Context, duels []*Duel, threshold float64, budget time.Duration, progress func(done float64)) error {
 	began := time.Now()
-	open := func(d *Duel) bool { return !d.settled && d.Err == nil }
-	for round, look, nextLook := 1, 1, 3*Layouts; slices.ContainsFunc(duels, open); round++ {
-		for _, d := range duels {
-			if open(d) {
-				d.play(ctx, round)
-			}
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			progress(min(0.99, time.Since(began).Seconds()/budget.Seconds()))
+	for open := slices.Clone(duels); len(open) > 0; {
+		d := slices.MinFunc(open, func(a, b *Duel) int { return cmp.Compare(a.spent, b.spent) })
+		d.play(ctx)
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		timeUp := round%Layouts == 0 && round >= 2*Layouts && time.Since(began) > budget
-		if round < nextLook && !timeUp {
-			continue
+		progress(min(0.99, time.Since(began).Seconds()/budget.Seconds()))
+		rounds, settled := len(d.Samples[0]), d.Err != nil
+		timeUp := rounds%Layouts == 0 && rounds >= 2*Layouts && time.Since(began) > budget
+		if !settled && (timeUp || rounds == 3*Layouts<<d.looks) {
+			d.looks++
+			d.estimate(stats.Alpha / float64(len(duels)) / float64(d.looks*(d.looks+1))) // 1/2, 1/6, 1/12, ... add up to 1
+			settled = timeUp || decided(d.Ratio, threshold)
 		}
-		// The parts 1/2, 1/6, 1/12, ... add up to 1.
-		alpha := stats.Alpha / float64(len(duels)) / float64(look*(look+1))
-		for _, d := range duels {
-			if open(d) {
-				d.estimate(alpha)
-				d.settled = timeUp || decided(d.Ratio, threshold)
-			}
+		if settled {
+			open = slices.DeleteFunc(open, func(other *Duel) bool { return other == d })
 		}
-		look, nextLook = look+1, 2*nextLook
 	}
 	return nil
 }
 
-func (d *Duel) play(ctx context.Context, round int) {
-	first := (round + (round-1)/Layouts) % 2 // each layout has each side first in turn
+func (d *Duel) play(ctx context.Context) {
+	began, round := time.Now(), len(d.Samples[0])
+	first := (round + round/Layouts + 1) % 2 // each layout has each side first in turn
 	for _, side := range []int{first, 1 - first} {
-		seconds, err := d.Measure(ctx, side, (round-1)%Layouts)
+		seconds, err := d.Measure(ctx, side, round%Layouts)
 		if d.Err = err; err != nil {
 			return
 		}
 		d.Samples[side] = append(d.Samples[side], seconds)
 	}
+	d.spent += time.Since(began)
 }
 
 // estimate covers two kinds of luck. More rounds average out the machine's, but not that of the
