@@ -30,7 +30,7 @@ const (
 	suffix      = ".ckpt"
 	claimRecord = "job"
 	// patience is how many times the cost of a save must pass before the next.
-	patience = 20
+	patience = 10
 )
 
 // interval is the least time between saves.
@@ -49,7 +49,8 @@ type Store struct {
 	lock     *os.File
 	note     func(string)
 	saved    time.Time
-	cost     time.Duration
+	cost     time.Duration // of the last save
+	perByte  float64       // in nanoseconds: a guess, until a large save has been timed
 }
 
 // Open locks dir for the named job, creating it if need be. It tells note of resumed work and failed saves.
@@ -72,7 +73,7 @@ func Open(dir, job string, note func(string)) (*Store, error) {
 		}
 	}
 	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(job)))
-	s := &Store{dir: dir, job: hash, lock: lock, note: note, saved: time.Now()}
+	s := &Store{dir: dir, job: hash, lock: lock, note: note, saved: time.Now(), perByte: 1}
 	// An empty record claims the folder, so that no other job can take it over before the first save.
 	found, err := s.Load(claimRecord, func(io.Reader) error { return nil })
 	if err != nil {
@@ -97,14 +98,13 @@ func (s *Store) Due(size uint64) bool {
 	if s == nil {
 		return false
 	}
-	const slowDisk = 4 * time.Nanosecond // a byte
-	return time.Since(s.saved) >= max(interval, patience*s.cost, patience*slowDisk*time.Duration(size))
+	return time.Since(s.saved) >= max(interval, patience*s.cost, patience*time.Duration(s.perByte*float64(size)))
 }
 
-// Save replaces a record. A failure is noted and not returned: the count is worth more than its checkpoint.
-func (s *Store) Save(name string, fill func(io.Writer) error) {
+// Save replaces a record, and reports whether it did. A failure is only noted: the count is worth more than its checkpoint.
+func (s *Store) Save(name string, fill func(io.Writer) error) bool {
 	if s == nil {
-		return
+		return false
 	}
 	began := time.Now()
 	err := atomicfile.Write(s.path(name), func(file io.Writer) error {
@@ -123,6 +123,10 @@ func (s *Store) Save(name string, fill func(io.Writer) error) {
 	}
 	s.saved = time.Now()
 	s.cost = s.saved.Sub(began)
+	if info, statErr := os.Stat(s.path(name)); err == nil && statErr == nil && info.Size() > 1<<24 {
+		s.perByte = float64(s.cost) / float64(info.Size())
+	}
+	return err == nil
 }
 
 // Load hands a record's payload to read, and reports whether there was one. What read saw
@@ -188,8 +192,8 @@ func (s *Store) Resumed(where string) { s.note("resuming from the checkpoint: " 
 func (s *Store) path(name string) string { return filepath.Join(s.dir, name+suffix) }
 
 // SaveJSON is Save for a small record.
-func SaveJSON[T any](s *Store, name string, record T) {
-	s.Save(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(record) })
+func SaveJSON[T any](s *Store, name string, record T) bool {
+	return s.Save(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(record) })
 }
 
 // LoadJSON is Load for a record that SaveJSON wrote.

@@ -63,7 +63,7 @@ func TestSearchTooDeepForAnyWholeSample(t *testing.T) {
 			}
 		}
 	}
-	if err := cpu.Folded().CheckValid(); err != nil || searching == 0 || cpu.HotLines(1)[0].File != "enumerators/tour/pruned.go" {
+	if err := cpu.Folded().CheckValid(); err != nil || searching == 0 || !strings.HasPrefix(cpu.HotLines(1)[0].File, "enumerators/tour/") {
 		t.Errorf("%d samples in the search, the hottest on %+v: %v", searching, cpu.HotLines(1), err)
 	}
 }

@@ -67,8 +67,15 @@ func (r *runner) bound(ctx context.Context, done *finishedPasses) (Interval, err
 	}
 	bounds := r.plan.interval(readings[0])
 	*done = finishedPasses{bounds.Low.String(), bounds.High.String(), map[uint64]uint64{}}
-	checkpoint.SaveJSON(store, passesRecord, done)
+	r.saveFinished(*done)
 	return bounds, nil
+}
+
+// saveFinished records the end of a pass, after which its snapshot is only in the way.
+func (r *runner) saveFinished(done finishedPasses) {
+	if checkpoint.SaveJSON(r.job.Store, passesRecord, done) {
+		r.job.Store.Remove(snapshotRecord)
+	}
 }
 
 // schedule groups the moduli into passes, and says how many passes may run at once. A wide pass
@@ -94,8 +101,8 @@ func (r *runner) schedule(moduli []uint64) (passes [][]uint64, workers int) {
 	return passes, workers
 }
 
-// residues sweeps modulo each of moduli, and reports the readings of each.
-func (r *runner) residues(ctx context.Context, moduli []uint64, report func(m uint64, readings []uint64)) error {
+// residues sweeps modulo each of moduli, and after each pass reports its readings by modulus.
+func (r *runner) residues(ctx context.Context, moduli []uint64, report func(map[uint64][]uint64)) error {
 	r.total = r.done + float64(len(moduli))
 	passes, workers := r.schedule(moduli)
 	group, ctx := errgroup.WithContext(ctx)
@@ -106,15 +113,15 @@ func (r *runner) residues(ctx context.Context, moduli []uint64, report func(m ui
 			if err != nil {
 				return err
 			}
+			residues := map[uint64][]uint64{}
+			for lane, m := range batch {
+				for _, reading := range readings {
+					residues[m] = append(residues[m], reading.Lanes[lane])
+				}
+			}
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			for lane, m := range batch {
-				residues := make([]uint64, len(readings))
-				for i, reading := range readings {
-					residues[i] = reading.Lanes[lane]
-				}
-				report(m, residues)
-			}
+			report(residues)
 			return nil
 		})
 	}

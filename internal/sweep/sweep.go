@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"maps"
 	"math/big"
 
 	"golang.org/x/sync/errgroup"
@@ -62,16 +63,18 @@ func Count(ctx context.Context, g grid.Grid, job Job) (Outcome, error) {
 			pending = append(pending, m)
 		}
 	}
-	err = r.residues(ctx, pending, func(m uint64, residues []uint64) {
-		if done.Residues[m] = residues[0]; !r.small() || job.Store.Due(0) {
-			checkpoint.SaveJSON(job.Store, passesRecord, done)
+	err = r.residues(ctx, pending, func(residues map[uint64][]uint64) {
+		for m, readings := range residues {
+			done.Residues[m] = readings[0]
+		}
+		if !r.small() || job.Store.Due(0) {
+			r.saveFinished(done)
 		}
 	})
 	checkpoint.SaveJSON(job.Store, passesRecord, done)
 	if err != nil {
 		return Outcome{}, err
 	}
-	job.Store.Remove(snapshotRecord)
 	for _, m := range out.Moduli {
 		out.Residues = append(out.Residues, done.Residues[m])
 	}
@@ -99,7 +102,7 @@ func Strip(ctx context.Context, width, length int, job Job) ([]*big.Int, error) 
 		needed = max(needed, bounds[i].Moduli())
 	}
 	moduli, residues := Primes(needed), map[uint64][]uint64{}
-	if err := r.residues(ctx, moduli, func(m uint64, terms []uint64) { residues[m] = terms }); err != nil {
+	if err := r.residues(ctx, moduli, func(more map[uint64][]uint64) { maps.Copy(residues, more) }); err != nil {
 		return nil, err
 	}
 	basis, counts := primes.NewBasis(moduli), make([]*big.Int, length)
