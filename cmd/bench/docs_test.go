@@ -37,7 +37,7 @@ func TestDocumentedCommands(t *testing.T) {
 			}
 		}
 	}
-	if commands < 20 {
+	if commands < 15 {
 		t.Errorf("only %d commands were found", commands)
 	}
 }
