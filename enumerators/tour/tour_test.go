@@ -128,7 +128,7 @@ func TestEveryStrategyStopsWhenCancelled(t *testing.T) {
 	for _, s := range tour.Strategies() {
 		b := size(8, 8) // hours for most, so a strategy that does not poll fails by the test's time limit
 		if s.Info().Tree == tour.Frontier {
-			b = size(200, 14)
+			b = size(40, 13)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		if _, err := s.Count(ctx, b, tour.Options{Threads: 2}); !errors.Is(err, context.DeadlineExceeded) {

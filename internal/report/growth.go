@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -71,14 +72,17 @@ func growthTable(r *runfile.Run) human.Table {
 	return t
 }
 
-// GrowthChart shows the plainest contender and the last of each tree, or all of them if they are few.
+// GrowthChart shows the plainest contender and the fastest of each tree, or all of them if they are few.
 func GrowthChart(r *runfile.Run) chart.Chart {
 	c := chart.Chart{XLabel: "side of the board", YLabel: "time", YFormat: func(seconds float64) string {
 		return strings.NewReplacer(".00 ", " ", ".0 ", " ").Replace(human.Seconds(seconds))
 	}}
 	all := slices.DeleteFunc(growths(r), func(g growth) bool { return strings.Contains(g.Name, ":threads=") })
 	for i, g := range all {
-		if i == 0 || len(all) <= 7 || g.tree != tour.Womack && (i+1 == len(all) || all[i+1].tree != g.tree) {
+		beaten := slices.ContainsFunc(all, func(other growth) bool {
+			return other.tree == g.tree && cmp.Or(len(other.X)-len(g.X), cmp.Compare(g.Y[len(g.Y)-1], other.Y[len(other.Y)-1])) > 0
+		})
+		if i == 0 || len(all) <= 7 || g.tree == "" || g.tree != tour.Womack && !beaten {
 			c.Series = append(c.Series, g.Series)
 		}
 	}
