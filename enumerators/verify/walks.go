@@ -10,7 +10,10 @@ import (
 	"github.com/tourbench/tourbench/enumerators/queen"
 )
 
-// Walks runs the suite on a strategy that walks the spiral. Long includes 10^7 terms of A330979.
+const plainWalker = "queen-naive"
+
+// Walks runs the suite on a strategy that walks the spiral. Long includes 10^7 terms of A330979,
+// except for queen-naive, whose trial division would take longer than all the rest together.
 func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 	effort = min(max(effort, Quick), Long)
 	report := Report{Strategy: s.Info().Name}
@@ -33,7 +36,7 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 	for _, published := range known.Walks() {
 		if published.Trapped {
 			expect(published.ID, published.Rule, 0, published.Check)
-		} else if published.Terms <= 20_000 || effort == Long {
+		} else if published.Terms <= 20_000 || effort == Long && s.Info().Name != plainWalker {
 			expect(fmt.Sprintf("%s to %d terms", published.ID, published.Terms), published.Rule, published.Terms, published.Check)
 		}
 	}
@@ -48,7 +51,7 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 		const terms = 400
 		rule := drawRule(random, i)
 		expect(rule.String(), rule, terms, func(got queen.Walk) error {
-			want, err := queen.Named("queen-naive").Walk(ctx, rule, queen.Options{Terms: terms})
+			want, err := queen.Named(plainWalker).Walk(ctx, rule, queen.Options{Terms: terms})
 			if err != nil {
 				return err
 			}
