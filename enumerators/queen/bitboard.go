@@ -2,6 +2,7 @@ package queen
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -76,14 +77,28 @@ func (b *bitBoard) slide(w *walker) {
 	leaving := row.empty(east) | rising.empty(east)<<1 | column.empty(north)<<2 | falling.empty(west)<<3 |
 		row.empty(west)<<4 | rising.empty(west)<<5 | column.empty(south)<<6 | falling.empty(east)<<7
 	w.Examined += uint64(len(w.directions))
-	for found &= b.directions; found != 0; found &= found - 1 {
-		h := &headings[bits.TrailingZeros64(found)%8]
-		t := 1 + lines.onward(x+h.dx, y+h.dy, h)
-		w.offer(Point{w.at.X + int64(t*h.dx), w.at.Y + int64(t*h.dy)})
+	if found &= b.directions; found != 0 {
+		b.offerBest(w, found)
 	}
 	for leaving &= b.directions; leaving != 0; leaving &= leaving - 1 {
 		b.follow(w, &headings[bits.TrailingZeros64(leaving)%8])
 	}
+}
+
+// offerBest offers the best of the targets that some lines find within the tile. Which one that is
+// cannot be predicted, so each is packed into a word that orders them, and the least word wins.
+// From the top it holds the squared distance, if that counts, the change of number, and the place in the tile.
+func (b *bitBoard) offerBest(w *walker, found uint64) {
+	const change = 38 // within maxRing, the numbers of a tile differ by less than 2^37
+	lines, from, nearest, least := b.here.lines, w.best.number, int64(flag(!w.lowest)), int64(math.MaxInt64)
+	for ; found != 0; found &= found - 1 {
+		h := &headings[bits.TrailingZeros64(found)%8]
+		t := 1 + lines.onward(b.x+h.dx, b.y+h.dy, h)
+		move := Point{int64(t * h.dx), int64(t * h.dy)}
+		order := move.dot(move)*nearest<<change + w.at.plus(1, move).Number() - from
+		least = min(least, (order*tileSide+move.X+int64(b.x))*tileSide+move.Y+int64(b.y))
+	}
+	w.offer(b.here.corner.plus(1, Point{int64(uint64(least) / tileSide % tileSide), int64(uint64(least) % tileSide)}))
 }
 
 // follow takes a line on through the neighbouring tiles.

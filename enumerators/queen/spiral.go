@@ -7,17 +7,12 @@ type Point struct{ X, Y int64 }
 
 // Number returns the number of the square at p.
 func (p Point) Number() int64 {
-	x, y := p.X, p.Y
-	switch {
-	case x+y > 0 && x >= y:
-		return 4*x*x - 3*x + 1 + y
-	case x+y > 0:
-		return 4*y*y - y + 1 - x
-	case x < y:
-		return 4*x*x - x + 1 - y
-	default:
-		return 4*y*y - 3*y + 1 + x
+	// Count from the nearer corner of the ring on the rising diagonal.
+	corner, past := max(p.X, p.Y), p.Y-p.X
+	if p.X+p.Y <= 0 {
+		corner, past = min(p.X, p.Y), -past
 	}
+	return (4*corner-2)*corner + 1 + past
 }
 
 // Locate returns the square with the number n, which must be positive.

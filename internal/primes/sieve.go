@@ -1,7 +1,5 @@
 package primes
 
-import "math/bits"
-
 // segmentWords is a piece of the sieve that stays in the first-level cache.
 const segmentWords = 2048
 
@@ -74,9 +72,16 @@ func (s *Sieve) Window(first uint64, n int) (window uint64) {
 		return window
 	}
 	word, shift := first/128, first/2%64
-	odd := ^(s.composite[word]>>shift | s.composite[word+1]<<(64-shift)) & (1<<32 - 1)
-	for ; odd != 0; odd &= odd - 1 {
-		window |= 1 << (2*bits.TrailingZeros64(odd) + int(^first&1))
-	}
-	return window & (1<<n - 1)
+	odd := ^(s.composite[word]>>shift | s.composite[word+1]<<(64-shift))
+	return spread(uint32(odd)) << (^first & 1) & (1<<n - 1)
+}
+
+// spread moves bit i to bit 2i.
+func spread(half uint32) uint64 {
+	word := uint64(half)
+	word = (word | word<<16) & 0x0000ffff0000ffff
+	word = (word | word<<8) & 0x00ff00ff00ff00ff
+	word = (word | word<<4) & 0x0f0f0f0f0f0f0f0f
+	word = (word | word<<2) & 0x3333333333333333
+	return (word | word<<1) & 0x5555555555555555
 }
