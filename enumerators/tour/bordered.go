@@ -30,7 +30,7 @@ const (
 // A window is the cells within reach of the head, which is in its middle. One bounds check covers them all.
 type window = [2*reach + 1]bool
 
-func (b *bordered) around(at int) *window { return (*window)(b.free[at-reach:]) }
+func (b *bordered) around(at int) *window { return (*window)(b.free[at-reach : at+reach+1]) }
 
 func newBordered(g grid.Grid) *bordered {
 	size := (max(g.Rows, g.Cols)+1)*stride + 2*reach
