@@ -20,7 +20,7 @@ func Example() {
 	}
 	// Output:
 	// 28249 tours in 1078928 recursions
-	// 28249 tours in 640 updates
+	// 28249 tours in 819 updates
 }
 
 func ExampleAll() {

@@ -51,16 +51,20 @@ type shape struct {
 func vertexColour(i int) int { return 1 - i&1*2 }
 
 // newPlan chooses the cheapest view of g. Terminals add a loose end, so they are best met last.
+// A snapshot holds the slabs of that view, so the choice is part of the checkpoint format.
 func newPlan(g grid.Grid) *plan {
 	var best *plan
 	for _, view := range g.Views() {
 		p := planView(view.Grid)
-		if p.measure(); best == nil || p.updates < best.updates {
+		if p.measure(); best == nil || p.cost() < best.cost() {
 			best = p
 		}
 	}
 	return best
 }
+
+// cost is in updates. Holding a count, with its fresh page and its share of the tables, is worth about ten.
+func (p *plan) cost() float64 { return p.updates + 10*p.peak }
 
 // newStripPlan reads off a count after every row. The snake through each shorter board ends at a
 // corner, and is itself a tour from that corner, so all the free ends have the first cell's colour.

@@ -2,9 +2,14 @@ package sweep
 
 import "math/bits"
 
+// block returns the part of a slab that belongs to a mask, which has so many bits used.
+func (f *family) block(slab []uint64, mask uint32, used, lanes int) []uint64 {
+	from := f.offset[mask] * lanes
+	return slab[from : from+f.size[used]*lanes]
+}
+
 func (p *pass) block(l *layer, need int, mask uint32) []uint64 {
-	f, lanes := &p.families[l.looseEnds], p.lanes()
-	return l.slabs[need][f.offset[mask]*lanes:][:f.size[bits.OnesCount32(mask)]*lanes]
+	return p.families[l.looseEnds].block(l.slabs[need], mask, bits.OnesCount32(mask), p.lanes())
 }
 
 // advance takes one group of blocks through the steps of a stage.
@@ -34,8 +39,7 @@ func (p *pass) cross(l *layer, bit uint32, colour int, group, varying uint32) {
 		mask := group | subset
 		if need := colour * (l.balance - colourSum(mask)); need == 1 || need == 2 {
 			used := bits.OnesCount32(mask)
-			a := l.slabs[need][f.offset[mask]*lanes:][:f.size[used]*lanes]
-			b := l.slabs[need-1][f.offset[mask|bit]*lanes:][:f.size[used+1]*lanes]
+			a, b := f.block(l.slabs[need], mask, used, lanes), f.block(l.slabs[need-1], mask|bit, used+1, lanes)
 			if need == 1 {
 				p.turn(a, b)
 			} else {
@@ -62,15 +66,16 @@ func (p *pass) startRow(l *layer, colour int, group, varying uint32) {
 
 // placeEnd adds to target the states of source with an end of the tour at the vertex.
 func (p *pass) placeEnd(target, source *layer, s step, colour int, group, varying uint32) {
-	f := &p.families[source.looseEnds]
+	from, to, lanes := &p.families[source.looseEnds], &p.families[target.looseEnds], p.lanes()
 	for subset := varying; ; subset = (subset - 1) & varying {
 		mask := group | subset
-		used, at := bits.OnesCount32(mask), bits.OnesCount32(mask&(1<<s.column-1))
-		switch colour * (source.balance - colourSum(mask)) {
-		case 1:
-			p.move(p.block(target, 0, mask), p.block(source, 1, mask), f.stop[used+1][at])
-		case 2:
-			p.move(p.block(target, 1, mask), p.block(source, 2, mask), f.begin[used][at])
+		if need := colour * (source.balance - colourSum(mask)); need == 1 || need == 2 {
+			used, at := bits.OnesCount32(mask), bits.OnesCount32(mask&(1<<s.column-1))
+			tables := from.begin[used]
+			if need == 1 {
+				tables = from.stop[used+1]
+			}
+			p.move(to.block(target.slabs[need-1], mask, used, lanes), from.block(source.slabs[need], mask, used, lanes), tables[at])
 		}
 		if subset == 0 {
 			return

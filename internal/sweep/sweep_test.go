@@ -41,6 +41,17 @@ func sweepWith(t *testing.T, p *plan, a arithmetic, moduli []uint64, threads int
 	return one.readings[0]
 }
 
+// Stored snapshots depend on these choices. On an even side, a view with the start a row sooner
+// can make slightly fewer updates, but holds four times the counts.
+func TestSquaresAreSweptTowardsTheStart(t *testing.T) {
+	for side := 6; side <= 24; side++ {
+		p := newPlan(grid.Rectangle(side, side))
+		if last := p.steps[len(p.steps)-1]; last.kind != terminal || p.looseEnds != 1 {
+			t.Errorf("%dx%[1]d ends on %+v, with %d loose ends", side, last, p.looseEnds)
+		}
+	}
+}
+
 func TestVectorKernelsAgreeWithPortable(t *testing.T) {
 	if !vectorKernels {
 		t.Skip("no AVX2 here")

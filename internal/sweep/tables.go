@@ -33,7 +33,8 @@ func blockPlugs(maskBits, looseEnds int) int { return maskBits + (maskBits+loose
 
 // colourSum is the surplus of black edges in a mask.
 func colourSum(mask uint32) int {
-	return bits.OnesCount32(mask&0x55555555) - bits.OnesCount32(mask&0xAAAAAAAA)
+	const white = 0xAAAAAAAA
+	return bits.OnesCount32(mask^white) - 16
 }
 
 // newFamilies builds the tables for up to looseEnds loose ends.
