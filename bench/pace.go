@@ -23,6 +23,9 @@ type pace struct {
 // searchTrees are the trees whose size can be estimated.
 var searchTrees = map[tour.Tree]tree.Kind{tour.Full: tree.Full, tour.Womack: tree.Womack, tour.Split: tree.Split, tour.Lookahead: tree.Lookahead}
 
+// paceBeam is the sample that sizes a tree. A fifth of it can be out by a factor of three.
+const paceBeam = 1000
+
 // takePace goes up through some boards until a call is long enough to time. On the way, a
 // contender that names no tree is given the one whose size its recursions match.
 func (c *contender) takePace(ctx context.Context) error {
@@ -73,7 +76,7 @@ func (c *contender) expect(ctx context.Context, w *workload.Workload) float64 {
 	case c.pace.cells == 0 || w.Kind == runfile.Walk:
 		return 0
 	case searches && c.pace.work > 0 && len(b.Holes) == 0:
-		_, nodes := tree.Levels(ctx, grid.Rectangle(b.Rows, b.Cols), kind, 200, 1e15)
+		_, nodes := tree.Levels(ctx, grid.Rectangle(b.Rows, b.Cols), kind, paceBeam, 1e15)
 		return c.startup + nodes*c.pace.seconds/float64(c.pace.work)
 	}
 	const growthPerCell = 1.7 // about that of the full tree

@@ -96,7 +96,11 @@ func (s *session) play(ctx context.Context) error {
 	}
 	if rounds := cmp.Or(s.Rounds, s.suite.minRounds); s.suite.announce || round*float64(rounds) > 300 {
 		total := round*float64(rounds) + float64(len(s.contenders))*s.ProfileTime.Seconds()
-		s.Notify(fmt.Sprintf("expected time: about %s, for %s", human.Roughly(total), human.Plural(rounds, "round")))
+		message := fmt.Sprintf("expected time: about %s, for %s", human.Roughly(total), human.Plural(rounds, "round"))
+		if slices.ContainsFunc(s.heats, func(h *heat) bool { return h.Kind == runfile.Walk }) {
+			message += ", and more for the walks, which are not estimated"
+		}
+		s.Notify(message)
 	}
 	if err := s.playRounds(ctx, round); err != nil {
 		return err
