@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,6 +81,8 @@ func (m measurements) ladder() string {
 	return t.Markdown()
 }
 
+var closureSuffix = regexp.MustCompile(`\.func[\d.]+$`)
+
 // profiles names the functions that take the most time themselves. The runtime counts as one.
 func (m measurements) profiles() string {
 	t := human.Table{Header: []string{"strategy", "on", "where the time goes"}}
@@ -93,7 +96,8 @@ func (m measurements) profiles() string {
 			if strings.HasPrefix(f.Name, "runtime.") || strings.HasPrefix(f.Name, "maps.") {
 				name = "the Go runtime"
 			} else if name != "the Go runtime" {
-				name = f.Name[strings.LastIndex(f.Name, ".")+1:]
+				function := closureSuffix.ReplaceAllString(f.Name, "")
+				name = function[strings.LastIndex(function, ".")+1:]
 			}
 			own[name] += f.Value
 			for _, child := range f.Children {
@@ -123,19 +127,30 @@ func (m measurements) gains(rows [][3]string) string {
 	return t.Markdown()
 }
 
-func (match *Match) gain(player int) stats.Estimate {
-	return stats.Paired(match.Players[0].Seconds, match.Players[player].Seconds, stats.Alpha)
+// gain compares a player with the peer at its fastest.
+func (match *Match) gain(p *Player) stats.Estimate {
+	return stats.Paired(match.bestPeer().Seconds, p.Seconds, stats.Alpha)
 }
+
+func (match *Match) bestPeer() *Player {
+	peers := slices.DeleteFunc(slices.Clone(match.Players), func(p *Player) bool { return !p.Peer })
+	return slices.MinFunc(peers, func(a, b *Player) int { return cmp.Compare(a.median(), b.median()) })
+}
+
+func (p *Player) median() float64 { return stats.Median(p.Seconds, stats.Alpha).Value }
 
 func (m measurements) peersTable() string {
 	t := human.Table{Header: []string{"job", "program", "time", "memory", "gain", "range"}, Align: "llrrrl"}
 	for _, match := range m.peers.Matches {
 		for i, p := range match.Players {
-			job, gain, spread := match.Job, "", ""
-			if g := match.gain(i); i > 0 {
-				job, gain, spread = "", human.Times(g.Value), report.Gain{Estimate: g}.Interval()
+			job, gain, spread := "", "", ""
+			if i == 0 {
+				job = match.Job
 			}
-			t.Add(job, p.Name, human.Seconds(stats.Median(p.Seconds, stats.Alpha).Value), memory.Format(p.Memory), gain, spread)
+			if g := match.gain(p); !p.Peer {
+				gain, spread = human.Times(g.Value), report.Gain{Estimate: g}.Interval()
+			}
+			t.Add(job, p.Name, human.Seconds(p.median()), memory.Format(p.Memory), gain, spread)
 		}
 	}
 	return t.Markdown() + fmt.Sprintf("\nMeasured on %s, in %d rounds, on: %s.\n", m.peers.Date, len(m.peers.Matches[0].Players[0].Seconds), m.peers.Machine.CPU)
@@ -199,10 +214,10 @@ func (m measurements) headlines() string {
 	w, searching, sweeping := m.run.Workload("7x7"), m.peers.Matches[0], m.peers.Matches[1]
 	last := m.records[len(m.records)-1]
 	return fmt.Sprintf(`- The thread's search tree costs **%s estimated cycles a recursion**, against its best of 33: %s times as fast as a C program.
-- On two cores, every tour of 8x8 is reached **%s times as fast as Knuth's SSHAM**, and 14x14 is counted **%s times as fast as TdZdd**.
+- On two cores, every tour of 8x8 is reached **%s times as fast as Knuth's SSHAM**, which uses one, and 14x14 is counted **%s times as fast as TdZdd**.
 - Square boards are counted up to **%dx%[5]d**. The published table stops at 15x15; 17x17 and beyond were not found in print.
 - The queen's walk A336446 runs %s times as fast as its plain program.
 `, human.Figure(report.Cycles(w, w.Entry("batch"))), human.Figure(m.gain("7x7", "c", "batch").Value),
-		human.Figure(searching.gain(len(searching.Players)-1).Value), human.Figure(sweeping.gain(len(sweeping.Players)-1).Value),
+		human.Figure(searching.gain(searching.Players[len(searching.Players)-1]).Value), human.Figure(sweeping.gain(sweeping.Players[len(sweeping.Players)-1]).Value),
 		last.Side, human.Figure(m.gain("A336446", "queen-naive", "queen-bitboard").Value))
 }

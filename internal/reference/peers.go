@@ -21,7 +21,7 @@ import (
 	"github.com/tourbench/tourbench/internal/sweep"
 )
 
-const peerRounds = 3
+const peerRounds = 6
 
 // Peers is the stored form of the measurements beside other programs.
 type Peers struct {
@@ -41,6 +41,7 @@ type Match struct {
 // A Player is a whole process, timed once a round.
 type Player struct {
 	Name    string    `json:"name"`
+	Peer    bool      `json:"peer"`
 	Seconds []float64 `json:"seconds"`
 	Memory  uint64    `json:"memory"` // the peak, in bytes
 
@@ -59,7 +60,7 @@ func MeasurePeers(ctx context.Context, bench, folder string) error {
 		return err
 	}
 	peer := func(name, program string, args ...string) *Player {
-		return &Player{Name: name, argv: append([]string{filepath.Join(folder, program)}, args...)}
+		return &Player{Name: name, Peer: true, argv: append([]string{filepath.Join(folder, program)}, args...)}
 	}
 	ours := func(name, args string) *Player {
 		return &Player{Name: name, argv: append([]string{bench, "count"}, strings.Fields(args)...)}
