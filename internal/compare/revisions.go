@@ -21,8 +21,15 @@ const sampleTime = "20ms"
 
 // A build is one side's test binaries.
 type build struct {
-	dir      string // of the package, where go test would run them
-	binaries [gate.Layouts]string
+	toolchain.Linker
+	revision string
+}
+
+func (b *build) link(ctx context.Context, layouts int) error {
+	if err := b.Link(ctx, layouts); err != nil {
+		return fmt.Errorf("cannot build %s at %s: %w", b.Package, b.revision, err)
+	}
+	return nil
 }
 
 func revisions(ctx context.Context, names [2]string, o Options) (*Comparison, error) {
@@ -44,20 +51,19 @@ func revisions(ctx context.Context, names [2]string, o Options) (*Comparison, er
 			return nil, err
 		}
 	}
-	var builds [2]build
+	var builds [2]*build
 	var found [2]*results
 	progress := o.Progress("building")
 	for side, source := range sources {
-		b := &builds[side]
-		b.dir = filepath.Join(source, o.Package)
-		for layout := range b.binaries {
-			b.binaries[layout] = toolchain.Executable(scratch, fmt.Sprint("side", side, "-", layout))
-			_, err := toolchain.Go(ctx, source, nil, "test", "-c", "-vet=off", "-trimpath", "-buildvcs=false", toolchain.RandomLayout(), "-o", b.binaries[layout], "./"+filepath.ToSlash(filepath.Clean(o.Package)))
-			if err != nil {
-				return nil, fmt.Errorf("cannot build %s at %s: %w", o.Package, names[side], err)
-			}
-			progress(float64(side*gate.Layouts+layout+1) / (2 * gate.Layouts))
+		b := &build{revision: names[side], Linker: toolchain.Linker{
+			Dir: source, Package: "./" + filepath.ToSlash(filepath.Clean(o.Package)), Test: true,
+			Flags: []string{"-trimpath"}, Scratch: scratch, Name: fmt.Sprint("side", side),
+		}}
+		if err := b.link(ctx, 1); err != nil {
+			return nil, err
 		}
+		builds[side] = b
+		progress(float64(side+1) / 2)
 		if found[side], err = b.run(ctx, 0, o.Bench, "1x"); err != nil {
 			return nil, fmt.Errorf("at %s: %w", names[side], err)
 		}
@@ -95,11 +101,11 @@ func checkOut(ctx context.Context, root, revision, dir string) (string, error) {
 	return filepath.Join(dir, within), err
 }
 
-func (b build) run(ctx context.Context, layout int, pattern, length string) (*results, error) {
-	if _, err := os.Stat(b.binaries[layout]); err != nil {
+func (b *build) run(ctx context.Context, layout int, pattern, length string) (*results, error) {
+	if _, err := os.Stat(b.Binaries[layout]); err != nil {
 		return nil, errors.New("the package has no tests")
 	}
-	output, err := process.Output(ctx, b.dir, nil, b.binaries[layout], "-test.run=^$", "-test.bench="+pattern, "-test.benchtime="+length)
+	output, err := process.Output(ctx, filepath.Join(b.Dir, b.Package), nil, b.Binaries[layout], "-test.run=^$", "-test.bench="+pattern, "-test.benchtime="+length)
 	r := fromBenchmarks(output)
 	switch {
 	case slices.ContainsFunc(r.series, func(s *series) bool { return s.failure != "" }):
@@ -112,7 +118,7 @@ func (b build) run(ctx context.Context, layout int, pattern, length string) (*re
 }
 
 // interleave replaces the single samples of the rows with paired ones.
-func (c *Comparison) interleave(ctx context.Context, builds [2]build, o Options) error {
+func (c *Comparison) interleave(ctx context.Context, builds [2]*build, o Options) error {
 	var duels []*gate.Duel
 	var rows []*Row
 	for i := range c.Rows {
@@ -134,7 +140,11 @@ func (c *Comparison) interleave(ctx context.Context, builds [2]build, o Options)
 			return s.seconds[0], nil
 		}})
 	}
-	if err := gate.Decide(ctx, duels, o.Threshold, o.Budget, o.Progress("comparing")); err != nil {
+	link := func(ctx context.Context, layouts int) error {
+		return cmp.Or(builds[0].link(ctx, layouts), builds[1].link(ctx, layouts))
+	}
+	m := gate.Match{Duels: duels, Link: link, Threshold: o.Threshold, Budget: o.Budget, Progress: o.Progress("comparing")}
+	if err := m.Decide(ctx); err != nil {
 		return err
 	}
 	for i, d := range duels {

@@ -1,8 +1,8 @@
 // Package gate decides whether new code is slower than old, on a machine that will not keep still.
 //
-// It times the two sides in pairs, under several link layouts, and adds rounds until each
-// interval decides or the time is up. Every look at the data spends part of one error budget,
-// so that looking again cannot make a false alarm likely.
+// It times the two sides in pairs, and adds rounds and link layouts until each interval decides
+// or the time is up. Every look at the data spends part of one error budget, so that looking
+// again cannot make a false alarm likely.
 package gate
 
 import (
@@ -18,8 +18,23 @@ import (
 	"github.com/tourbench/tourbench/internal/stats"
 )
 
-// Layouts is the number of link layouts that each side is built under.
-const Layouts = 6
+const (
+	firstLayouts    = 6
+	maxLayouts      = 48 // which bounds the space that the binaries take
+	roundsPerLayout = 2 * firstLayouts
+
+	// layoutAlpha is the chance that identical code looks different through the luck of its layouts.
+	// At stats.Alpha that luck alone would use up all the false alarms allowed.
+	layoutAlpha = 0.01
+)
+
+// layoutOf goes round the first few layouts, which settle a clear case, and then takes new ones.
+func layoutOf(round int) int {
+	if round < firstLayouts*roundsPerLayout {
+		return round % firstLayouts
+	}
+	return round / roundsPerLayout % maxLayouts
+}
 
 // A Verdict is what an interval says.
 type Verdict string
@@ -70,23 +85,39 @@ type Duel struct {
 	looks int
 }
 
+// A Match is the duels between two builds.
+type Match struct {
+	Duels []*Duel
+	// Link sees to it that both sides exist under at least so many layouts.
+	Link      func(ctx context.Context, layouts int) error
+	Threshold float64
+	Budget    time.Duration // it starts when the first layouts are linked
+	Progress  func(done float64)
+}
+
 // Decide plays the duels, interleaved, and gives each an equal share of the time, so that a slow
 // benchmark cannot starve the rest. Each gets enough rounds for one interval, even past the budget.
-func Decide(ctx context.Context, duels []*Duel, threshold float64, budget time.Duration, progress func(done float64)) error {
+func (m Match) Decide(ctx context.Context) error {
+	if err := m.Link(ctx, firstLayouts); err != nil {
+		return err
+	}
 	began := time.Now()
-	for open := slices.Clone(duels); len(open) > 0; {
+	for open := slices.Clone(m.Duels); len(open) > 0; {
 		d := slices.MinFunc(open, func(a, b *Duel) int { return cmp.Compare(a.spent, b.spent) })
+		if err := m.Link(ctx, 1+layoutOf(len(d.Samples[0]))); err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
 		d.play(ctx)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		progress(min(0.99, time.Since(began).Seconds()/budget.Seconds()))
+		m.Progress(min(0.99, time.Since(began).Seconds()/m.Budget.Seconds()))
 		rounds, settled := len(d.Samples[0]), d.Err != nil
-		timeUp := rounds%Layouts == 0 && rounds >= 2*Layouts && time.Since(began) > budget
-		if !settled && (timeUp || rounds == 3*Layouts<<d.looks) {
+		timeUp := rounds%firstLayouts == 0 && rounds >= 2*firstLayouts && time.Since(began) > m.Budget
+		if !settled && (timeUp || rounds == 3*firstLayouts<<d.looks) {
 			d.looks++
-			d.estimate(stats.Alpha / float64(len(duels)) / float64(d.looks*(d.looks+1))) // 1/2, 1/6, 1/12, ... add up to 1
-			settled = timeUp || decided(d.Ratio, threshold)
+			d.estimate(stats.Alpha / float64(len(m.Duels)) / float64(d.looks*(d.looks+1))) // 1/2, 1/6, 1/12, ... add up to 1
+			settled = timeUp || decided(d.Ratio, m.Threshold)
 		}
 		if settled {
 			open = slices.DeleteFunc(open, func(other *Duel) bool { return other == d })
@@ -97,9 +128,9 @@ func Decide(ctx context.Context, duels []*Duel, threshold float64, budget time.D
 
 func (d *Duel) play(ctx context.Context) {
 	began, round := time.Now(), len(d.Samples[0])
-	first := (round + round/Layouts + 1) % 2 // each layout has each side first in turn
+	first := (round + round/firstLayouts + 1) % 2 // each layout has each side first in turn
 	for _, side := range []int{first, 1 - first} {
-		seconds, err := d.Measure(ctx, side, round%Layouts)
+		seconds, err := d.Measure(ctx, side, layoutOf(round))
 		if d.Err = err; err != nil {
 			return
 		}
@@ -108,19 +139,22 @@ func (d *Duel) play(ctx context.Context) {
 	d.spent += time.Since(began)
 }
 
-// estimate covers two kinds of luck. More rounds average out the machine's, but not that of the
-// few layouts, so the interval must also hold a t-interval over those.
+// estimate covers two kinds of luck, the machine's and the layouts'. Rounds under one layout share
+// its luck, so the interval must also hold a t-interval over the layouts.
 func (d *Duel) estimate(alpha float64) {
 	d.Ratio = stats.Paired(d.Samples[1], d.Samples[0], alpha)
-	var medians [Layouts]float64
-	for layout := range medians {
-		var logs []float64
-		for i := layout; i < len(d.Samples[0]); i += Layouts {
-			logs = append(logs, math.Log(d.Samples[1][i]/d.Samples[0][i]))
-		}
-		medians[layout] = stats.Median(logs, alpha).Value
+	var logs [maxLayouts][]float64
+	for round, old := range d.Samples[0] {
+		logs[layoutOf(round)] = append(logs[layoutOf(round)], math.Log(d.Samples[1][round]/old))
 	}
-	t := distuv.StudentsT{Sigma: 1, Nu: Layouts - 1}.Quantile(1 - stats.Alpha/2)
-	margin := math.Exp(t * stat.StdDev(medians[:], nil) / math.Sqrt(Layouts))
+	var medians []float64
+	for _, own := range logs {
+		if len(own) > 0 {
+			medians = append(medians, stats.Median(own, alpha).Value)
+		}
+	}
+	n := float64(len(medians))
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1 - layoutAlpha/2)
+	margin := math.Exp(t * stat.StdDev(medians, nil) / math.Sqrt(n))
 	d.Ratio.Low, d.Ratio.High = min(d.Ratio.Low, d.Ratio.Value/margin), max(d.Ratio.High, d.Ratio.Value*margin)
 }

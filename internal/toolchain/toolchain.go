@@ -4,7 +4,6 @@ package toolchain
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,9 +36,6 @@ func Go(ctx context.Context, dir string, env []string, args ...string) (string, 
 	}
 	return output, err
 }
-
-// RandomLayout returns a build flag that links the functions in a new order.
-func RandomLayout() string { return fmt.Sprintf("-ldflags=-s -w -randlayout=%d", 1+rand.Int32N(1<<30)) }
 
 // Executable returns the path for a program in dir.
 func Executable(dir, name string) string { return filepath.Join(dir, name+".exe") } // every system runs that

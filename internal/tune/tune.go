@@ -84,10 +84,10 @@ const workerPackage = "./internal/cmd/worker"
 
 func (t *tuner) profile() string { return filepath.Join(t.scratch, "cpu.pprof") }
 
-func (t *tuner) build(ctx context.Context, v *variant, flags ...string) (string, error) {
+func (t *tuner) build(ctx context.Context, v *variant) (string, error) {
 	t.builds++
 	binary := toolchain.Executable(t.scratch, fmt.Sprint("worker", t.builds))
-	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, v.buildFlags(t.profile()), flags, []string{workerPackage})
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, v.buildFlags(t.profile()), []string{workerPackage})
 	_, err := toolchain.Go(ctx, t.root, v.buildEnv, args...)
 	return binary, err
 }
@@ -150,20 +150,22 @@ func (t *tuner) screen(ctx context.Context, standard *variant, all []*variant) [
 }
 
 func (t *tuner) confirm(ctx context.Context, report *Report, winner *variant, budget time.Duration) (err error) {
-	sides, progress := [2]*variant{report.standard, winner}, t.progress("confirming")
-	var binaries [2][gate.Layouts]string
+	sides := [2]*variant{report.standard, winner}
+	var linkers [2]toolchain.Linker
 	for side, v := range sides {
-		for layout := range gate.Layouts {
-			if binaries[side][layout], err = t.build(ctx, v, toolchain.RandomLayout()); err != nil {
-				return err
-			}
+		linkers[side] = toolchain.Linker{
+			Dir: t.root, Package: workerPackage, Flags: v.buildFlags(t.profile()), Env: v.buildEnv, Scratch: t.scratch, Name: fmt.Sprint("side", side),
 		}
 	}
+	link := func(ctx context.Context, layouts int) error {
+		return cmp.Or(linkers[0].Link(ctx, layouts), linkers[1].Link(ctx, layouts))
+	}
 	duel := &gate.Duel{Measure: func(ctx context.Context, side, layout int) (float64, error) {
-		reply, err := t.ask(ctx, sides[side], binaries[side][layout], false, "")
+		reply, err := t.ask(ctx, sides[side], linkers[side].Binaries[layout], false, "")
 		return reply.Sample.Seconds, err
 	}}
-	if err := gate.Decide(ctx, []*gate.Duel{duel}, leastGain, budget, progress); err != nil || duel.Err != nil {
+	m := gate.Match{Duels: []*gate.Duel{duel}, Link: link, Threshold: leastGain, Budget: budget, Progress: t.progress("confirming")}
+	if err := m.Decide(ctx); err != nil || duel.Err != nil {
 		return cmp.Or(err, duel.Err)
 	}
 	report.candidate, report.duel = winner, duel

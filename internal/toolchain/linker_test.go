@@ -1,0 +1,44 @@
+package toolchain
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the compiler")
+	}
+	for _, test := range []bool{false, true} {
+		l := Linker{Dir: t.TempDir(), Package: ".", Test: test, Scratch: t.TempDir(), Name: "side"}
+		write := func(name, text string) {
+			name = filepath.Join(l.Dir, name)
+			if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		const inner = "package inner\n\n//go:noinline\nfunc N() int { return 1 }\n"
+		write("go.mod", "module subject\n")
+		write("main.go", "package main\n\nimport \"subject/inner\"\n\nfunc main() { println(inner.N()) }\n")
+		write("main_test.go", "package main\n")
+		write("inner/inner.go", inner)
+		if err := l.Link(t.Context(), 2); err != nil {
+			t.Fatal(err)
+		}
+		first, _ := os.ReadFile(l.Binaries[0])
+		second, _ := os.ReadFile(l.Binaries[1])
+		if bytes.Equal(first, second) {
+			t.Error("two layouts gave the same binary")
+		}
+		write("inner/inner.go", strings.Replace(inner, "1", "2", 1))
+		if err := l.Link(t.Context(), 3); err == nil || !strings.Contains(err.Error(), "source changed") || len(l.Binaries) != 2 {
+			t.Errorf("after an edit: %d binaries, and %v", len(l.Binaries), err)
+		}
+	}
+}
