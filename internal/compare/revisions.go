@@ -140,9 +140,7 @@ func (c *Comparison) interleave(ctx context.Context, builds [2]*build, o Options
 			return s.seconds[0], nil
 		}})
 	}
-	link := func(ctx context.Context, layouts int) error {
-		return cmp.Or(builds[0].link(ctx, layouts), builds[1].link(ctx, layouts))
-	}
+	link := func(ctx context.Context, side, layouts int) error { return builds[side].link(ctx, layouts) }
 	m := gate.Match{Duels: duels, Link: link, Threshold: o.Threshold, Budget: o.Budget, Progress: o.Progress("comparing")}
 	if err := m.Decide(ctx); err != nil {
 		return err

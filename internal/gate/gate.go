@@ -88,8 +88,8 @@ type Duel struct {
 // A Match is the duels between two builds.
 type Match struct {
 	Duels []*Duel
-	// Link sees to it that both sides exist under at least so many layouts.
-	Link      func(ctx context.Context, layouts int) error
+	// Link sees to it that side 0 (old) or 1 (new) exists under at least so many layouts.
+	Link      func(ctx context.Context, side, layouts int) error
 	Threshold float64
 	Budget    time.Duration // it starts when the first layouts are linked
 	Progress  func(done float64)
@@ -98,14 +98,14 @@ type Match struct {
 // Decide plays the duels, interleaved, and gives each an equal share of the time, so that a slow
 // benchmark cannot starve the rest. Each gets enough rounds for one interval, even past the budget.
 func (m Match) Decide(ctx context.Context) error {
-	if err := m.Link(ctx, firstLayouts); err != nil {
+	if err := m.linkBoth(ctx, firstLayouts); err != nil {
 		return err
 	}
 	began := time.Now()
 	for open := slices.Clone(m.Duels); len(open) > 0; {
 		d := slices.MinFunc(open, func(a, b *Duel) int { return cmp.Compare(a.spent, b.spent) })
-		if err := m.Link(ctx, 1+layoutOf(len(d.Samples[0]))); err != nil {
-			return cmp.Or(ctx.Err(), err)
+		if err := m.linkBoth(ctx, 1+layoutOf(len(d.Samples[0]))); err != nil {
+			return err
 		}
 		d.play(ctx)
 		if err := ctx.Err(); err != nil {
@@ -121,6 +121,15 @@ func (m Match) Decide(ctx context.Context) error {
 		}
 		if settled {
 			open = slices.DeleteFunc(open, func(other *Duel) bool { return other == d })
+		}
+	}
+	return nil
+}
+
+func (m Match) linkBoth(ctx context.Context, layouts int) error {
+	for side := range 2 {
+		if err := m.Link(ctx, side, layouts); err != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
 	}
 	return nil

@@ -12,15 +12,15 @@ import (
 // decide plays one duel, and fails a measurement under a layout that was not linked.
 func decide(t *testing.T, budget time.Duration, measure func(side, layout int) float64) *Duel {
 	t.Helper()
-	linked := 0
+	var linked [2]int
 	d := &Duel{Measure: func(_ context.Context, side, layout int) (float64, error) {
-		if layout >= linked {
+		if layout >= linked[side] {
 			return 0, errors.New("that layout is not linked")
 		}
 		return measure(side, layout), nil
 	}}
-	link := func(_ context.Context, layouts int) error {
-		linked = max(linked, layouts)
+	link := func(_ context.Context, side, layouts int) error {
+		linked[side] = max(linked[side], layouts)
 		return nil
 	}
 	m := Match{Duels: []*Duel{d}, Link: link, Threshold: threshold, Budget: budget, Progress: func(float64) {}}
@@ -59,7 +59,7 @@ func TestFalseAlarmsAndMisses(t *testing.T) {
 				regressed++
 			}
 		}
-		if right < trials*95/100 || slowdown > 1 && regressed < trials*95/100 || slowdown <= 1 && regressed > 1 {
+		if right < trials*95/100 || slowdown > 1 && regressed < trials*95/100 || slowdown <= 1 && regressed > 0 {
 			t.Errorf("slowdown %v: %d of %d verdicts are %q, and %d are regressions", slowdown, right, trials, want, regressed)
 		}
 	}

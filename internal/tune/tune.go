@@ -157,9 +157,7 @@ func (t *tuner) confirm(ctx context.Context, report *Report, winner *variant, bu
 			Dir: t.root, Package: workerPackage, Flags: v.buildFlags(t.profile()), Env: v.buildEnv, Scratch: t.scratch, Name: fmt.Sprint("side", side),
 		}
 	}
-	link := func(ctx context.Context, layouts int) error {
-		return cmp.Or(linkers[0].Link(ctx, layouts), linkers[1].Link(ctx, layouts))
-	}
+	link := func(ctx context.Context, side, layouts int) error { return linkers[side].Link(ctx, layouts) }
 	duel := &gate.Duel{Measure: func(ctx context.Context, side, layout int) (float64, error) {
 		reply, err := t.ask(ctx, sides[side], linkers[side].Binaries[layout], false, "")
 		return reply.Sample.Seconds, err
