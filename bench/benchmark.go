@@ -5,7 +5,7 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/cycles"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/workload"
 )
 
@@ -38,16 +38,16 @@ func benchmark(b *testing.B, w *workload.Workload, c *workload.Contender) {
 	if err := w.Prepare(b.Context(), []string{c.Name}, nil); err != nil {
 		b.Fatal(err)
 	}
-	meter := cycles.Open()
-	defer meter.Close()
+	gauge := meter.Open()
+	defer gauge.Close()
 	b.ReportAllocs()
-	sample, work, err := w.Sample(b.Context(), meter, c, b.Loop)
+	sample, work, err := w.Sample(b.Context(), gauge, c, b.Loop)
 	if err != nil {
 		b.Fatal(err)
 	}
 	entry := c.Entry()
 	entry.Work = work
-	for _, metric := range w.Metrics(entry, sample, meter.Source) {
+	for _, metric := range w.Metrics(entry, sample, gauge.Source) {
 		b.ReportMetric(metric.Value, metric.Unit)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/enumerators/verify"
 	"github.com/tourbench/tourbench/internal/external"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/workload"
 )
 
@@ -98,7 +98,7 @@ func (c *contender) qualify(ctx context.Context, timeout time.Duration) error {
 			}
 			starts = append(starts, time.Since(began).Seconds())
 		}
-		c.startup = stats.Median(starts, stats.Alpha).Value
+		c.startup = verdict.Median(starts, verdict.Alpha).Value
 	}
 	return c.takePace(ctx)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tourbench/tourbench/internal/report"
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // Results are a finished or partial run.
@@ -53,6 +53,6 @@ func (r *Results) Speedup(workload, strategy, baseline string) (Ratio, bool) {
 	if fast == nil || slow == nil {
 		return Ratio{}, false
 	}
-	e := stats.Paired(slow.Seconds(), fast.Seconds(), stats.Alpha)
+	e := verdict.Paired(slow.Seconds(), fast.Seconds(), verdict.Alpha)
 	return Ratio{e.Value, e.Low, e.High}, true
 }

@@ -95,7 +95,7 @@ func (s *session) sample(ctx context.Context, h *heat, r *runner, samples map[*r
 	}
 	limited, cancel := workload.Within(ctx, timeout)
 	defer cancel()
-	sample, work, err := h.Sample(limited, s.meter, r.Contender, workload.For(s.suite.sampleTime))
+	sample, work, err := h.Sample(limited, s.gauge, r.Contender, workload.For(s.suite.sampleTime))
 	if err == nil && work != r.entry.Work && s.run.Rounds > 0 {
 		s.note(fmt.Sprintf("The work of %s on %s varies from call to call; the table has the last.", r.Label, h.Name))
 	}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/machine"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/report"
 	"github.com/tourbench/tourbench/internal/runfile"
 )
@@ -21,7 +21,7 @@ type session struct {
 	suite      suite
 	contenders []*contender
 	heats      []*heat
-	meter      *cycles.Meter
+	gauge      *meter.Meter
 	run        *runfile.Run
 	timing     time.Duration // what the rounds took
 }
@@ -37,9 +37,9 @@ func Run(ctx context.Context, cfg Config) (*Results, error) {
 	if s.Dir, err = runfile.Claim(s.Dir, "run"); err != nil {
 		return nil, err
 	}
-	s.meter = cycles.Open()
-	defer s.meter.Close()
-	s.run.Machine = machine.Describe(s.meter)
+	s.gauge = meter.Open()
+	defer s.gauge.Close()
+	s.run.Machine = machine.Describe(s.gauge)
 	err = s.play(ctx)
 	if err != nil && ctx.Err() == nil && s.run.Rounds == 0 {
 		runfile.Release(s.Dir)

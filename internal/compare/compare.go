@@ -13,7 +13,7 @@ import (
 	"github.com/tourbench/tourbench/internal/gate"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // Options say how to compare. All but the threshold are for revisions.
@@ -29,8 +29,8 @@ type Options struct {
 type Row struct {
 	Name     string
 	Old, New *series
-	Ratio    stats.Estimate // new time over old
-	Fault    string         // a wrong count or a failure, in place of a ratio
+	Ratio    verdict.Estimate // new time over old
+	Fault    string           // a wrong count or a failure, in place of a ratio
 }
 
 // A Comparison is the rows, and what to bear in mind about them.
@@ -86,7 +86,7 @@ func stored(oldPath, newPath string, threshold float64) (*Comparison, error) {
 	}
 	for i, row := range c.Rows {
 		if row.Fault == "" {
-			ratio := stats.Unpaired(row.New.seconds, row.Old.seconds, stats.Alpha/float64(len(c.Rows)))
+			ratio := verdict.Unpaired(row.New.seconds, row.Old.seconds, verdict.Alpha/float64(len(c.Rows)))
 			// Between two runs the machine drifts at least as far as within one.
 			noise := 1 + max(row.Old.noise, row.New.noise)
 			ratio.Low, ratio.High = min(ratio.Low, ratio.Value/noise), max(ratio.High, ratio.Value*noise)
@@ -157,17 +157,17 @@ func (c *Comparison) Err() error {
 func (c *Comparison) Table() human.Table {
 	t := human.Table{Header: []string{"benchmark", "old", "new", "change", "interval", "n", "verdict", "work"}, Align: "lrrrrrll"}
 	change := func(ratio float64) string { return fmt.Sprintf("%+.1f%%", 100*(ratio-1)) }
-	median := func(s *series) string { return human.Seconds(stats.Median(s.seconds, stats.Alpha).Value) }
+	median := func(s *series) string { return human.Seconds(verdict.Median(s.seconds, verdict.Alpha).Value) }
 	for _, row := range c.Rows {
 		if row.Fault != "" {
 			t.Add(row.Name, row.Fault)
 			continue
 		}
-		verdict, interval, work := string(gate.Judge(row.Ratio, c.Threshold)), change(row.Ratio.Low)+" to "+change(row.Ratio.High), ""
+		outcome, interval, work := string(gate.Judge(row.Ratio, c.Threshold)), change(row.Ratio.Low)+" to "+change(row.Ratio.High), ""
 		if gate.Regressed(row.Ratio, c.Threshold) {
-			verdict += ": REGRESSION"
+			outcome += ": REGRESSION"
 		}
-		if row.Ratio.Confidence < 1-stats.Alpha {
+		if row.Ratio.Confidence < 1-verdict.Alpha {
 			interval = "too few samples"
 		}
 		switch before, after := row.Old.work, row.New.work; {
@@ -177,7 +177,7 @@ func (c *Comparison) Table() human.Table {
 		default:
 			work = fmt.Sprintf("%s → %s %s (%+d)", human.Int(before), human.Int(after), row.New.unit, int64(after-before))
 		}
-		t.Add(row.Name, median(row.Old), median(row.New), change(row.Ratio.Value), interval, human.Int(min(len(row.Old.seconds), len(row.New.seconds))), verdict, work)
+		t.Add(row.Name, median(row.Old), median(row.New), change(row.Ratio.Value), interval, human.Int(min(len(row.Old.seconds), len(row.New.seconds))), outcome, work)
 	}
 	return t
 }

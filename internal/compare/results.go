@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
@@ -198,10 +198,10 @@ func (r *results) add(result *benchfmt.Result) bool {
 	r.machine = strings.TrimSpace(result.GetConfig("goos") + "/" + result.GetConfig("goarch") + " " + result.GetConfig("cpu"))
 	for _, value := range result.Values {
 		switch unit, per, _ := strings.Cut(value.Unit, "/"); {
-		case unit == cycles.Label(cycles.Counters):
-			r.cycles = cycles.Counters
-		case unit == cycles.Label(cycles.Estimate):
-			r.cycles = cycles.Estimate
+		case unit == meter.Label(meter.Counters):
+			r.cycles = meter.Counters
+		case unit == meter.Label(meter.Estimate):
+			r.cycles = meter.Estimate
 		case per != "op":
 		case unit == "recursions" || unit == "updates" || unit == "squares":
 			s.work, s.unit = uint64(value.Value), unit

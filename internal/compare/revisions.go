@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/tourbench/tourbench/internal/gate"
+	"github.com/tourbench/tourbench/internal/gobuild"
 	"github.com/tourbench/tourbench/internal/process"
-	"github.com/tourbench/tourbench/internal/toolchain"
 )
 
 // sampleTime is short, so that the two halves of a pair meet the same machine.
@@ -21,7 +21,7 @@ const sampleTime = "20ms"
 
 // A build is one side's test binaries.
 type build struct {
-	toolchain.Linker
+	gobuild.Linker
 	revision string
 }
 
@@ -36,7 +36,7 @@ func revisions(ctx context.Context, names [2]string, o Options) (*Comparison, er
 	if _, err := regexp.Compile(o.Bench); err != nil {
 		return nil, fmt.Errorf("--bench: %w", err)
 	}
-	root, err := toolchain.ModuleRoot(ctx, fmt.Sprintf("%s and %s are not stored results, and comparing revisions", names[0], names[1]))
+	root, err := gobuild.ModuleRoot(ctx, fmt.Sprintf("%s and %s are not stored results, and comparing revisions", names[0], names[1]))
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func revisions(ctx context.Context, names [2]string, o Options) (*Comparison, er
 	var found [2]*results
 	progress := o.Progress("building")
 	for side, source := range sources {
-		b := &build{revision: names[side], Linker: toolchain.Linker{
+		b := &build{revision: names[side], Linker: gobuild.Linker{
 			Dir: source, Package: "./" + filepath.ToSlash(filepath.Clean(o.Package)), Test: true,
 			Flags: []string{"-trimpath"}, Scratch: scratch, Name: fmt.Sprint("side", side),
 		}}

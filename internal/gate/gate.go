@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 	roundsPerLayout = 2 * firstLayouts
 
 	// layoutAlpha is the chance that identical code looks different through the luck of its layouts.
-	// At stats.Alpha that luck alone would use up all the false alarms allowed.
+	// At verdict.Alpha that luck alone would use up all the false alarms allowed.
 	layoutAlpha = 0.01
 )
 
@@ -48,9 +48,9 @@ const (
 )
 
 // Judge reads a ratio of new time to old. The threshold is a fraction, such as 0.05.
-func Judge(ratio stats.Estimate, threshold float64) Verdict {
+func Judge(ratio verdict.Estimate, threshold float64) Verdict {
 	switch {
-	case ratio.Confidence < 1-stats.Alpha:
+	case ratio.Confidence < 1-verdict.Alpha:
 		return TooNoisy
 	case ratio.Low > 1:
 		return Slower
@@ -63,13 +63,13 @@ func Judge(ratio stats.Estimate, threshold float64) Verdict {
 }
 
 // Regressed reports a slowdown that is both significant and past the threshold.
-func Regressed(ratio stats.Estimate, threshold float64) bool {
+func Regressed(ratio verdict.Estimate, threshold float64) bool {
 	return Judge(ratio, threshold) == Slower && ratio.Value > 1+threshold
 }
 
-func decided(ratio stats.Estimate, threshold float64) bool {
-	verdict := Judge(ratio, threshold)
-	return verdict == Faster || verdict != TooNoisy && (ratio.Low > 1+threshold || ratio.Spread(1) <= threshold)
+func decided(ratio verdict.Estimate, threshold float64) bool {
+	outcome := Judge(ratio, threshold)
+	return outcome == Faster || outcome != TooNoisy && (ratio.Low > 1+threshold || ratio.Spread(1) <= threshold)
 }
 
 // A Duel is one benchmark on both sides.
@@ -78,7 +78,7 @@ type Duel struct {
 	Measure func(ctx context.Context, side, layout int) (float64, error)
 
 	Samples [2][]float64
-	Ratio   stats.Estimate // new over old
+	Ratio   verdict.Estimate // new over old
 	Err     error
 
 	spent time.Duration
@@ -116,7 +116,7 @@ func (m Match) Decide(ctx context.Context) error {
 		timeUp := rounds%firstLayouts == 0 && rounds >= 2*firstLayouts && time.Since(began) > m.Budget
 		if !settled && (timeUp || rounds == 3*firstLayouts<<d.looks) {
 			d.looks++
-			d.estimate(stats.Alpha / float64(len(m.Duels)) / float64(d.looks*(d.looks+1))) // 1/2, 1/6, 1/12, ... add up to 1
+			d.estimate(verdict.Alpha / float64(len(m.Duels)) / float64(d.looks*(d.looks+1))) // 1/2, 1/6, 1/12, ... add up to 1
 			settled = timeUp || decided(d.Ratio, m.Threshold)
 		}
 		if settled {
@@ -151,7 +151,7 @@ func (d *Duel) play(ctx context.Context) {
 // estimate covers two kinds of luck, the machine's and the layouts'. Rounds under one layout share
 // its luck, so the interval must also hold a t-interval over the layouts.
 func (d *Duel) estimate(alpha float64) {
-	d.Ratio = stats.Paired(d.Samples[1], d.Samples[0], alpha)
+	d.Ratio = verdict.Paired(d.Samples[1], d.Samples[0], alpha)
 	var logs [maxLayouts][]float64
 	for round, old := range d.Samples[0] {
 		logs[layoutOf(round)] = append(logs[layoutOf(round)], math.Log(d.Samples[1][round]/old))
@@ -159,7 +159,7 @@ func (d *Duel) estimate(alpha float64) {
 	var medians []float64
 	for _, own := range logs {
 		if len(own) > 0 {
-			medians = append(medians, stats.Median(own, alpha).Value)
+			medians = append(medians, verdict.Median(own, alpha).Value)
 		}
 	}
 	n := float64(len(medians))

@@ -10,9 +10,9 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/tourbench/tourbench/internal/batch"
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/memory"
+	"github.com/tourbench/tourbench/internal/meter"
 )
 
 // A Machine names no host and no user, so that a run can be passed on.
@@ -34,14 +34,14 @@ type Machine struct {
 }
 
 // Describe looks at this machine.
-func Describe(meter *cycles.Meter) Machine {
+func Describe(gauge *meter.Meter) Machine {
 	m := Machine{
 		CPU: cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unknown "+runtime.GOARCH), Cores: runtime.NumCPU(), Virtual: cpuid.CPU.VM(),
 		Memory: memory.Budget(0), OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(), Version: Version(),
-		Kernels: "portable Go", CycleSource: meter.Source, CycleReason: meter.Reason,
+		Kernels: "portable Go", CycleSource: gauge.Source, CycleReason: gauge.Reason,
 	}
 	for range 10 {
-		m.GHz, m.AdditionGHz = max(m.GHz, cycles.ClockGHz()), max(m.AdditionGHz, cycles.AdditionGHz())
+		m.GHz, m.AdditionGHz = max(m.GHz, meter.ClockGHz()), max(m.AdditionGHz, meter.AdditionGHz())
 	}
 	if cpuid.CPU.Family != 0 {
 		m.Model = fmt.Sprintf("family %d, model %d", cpuid.CPU.Family, cpuid.CPU.Model)
@@ -54,7 +54,7 @@ func Describe(meter *cycles.Meter) Machine {
 
 // CycleNote says where the cycles come from.
 func (m Machine) CycleNote() string {
-	if m.CycleSource == cycles.Counters {
+	if m.CycleSource == meter.Counters {
 		return "from hardware counters, in user mode, over all threads"
 	}
 	return "estimated as CPU time × the measured clock, because " + m.CycleReason

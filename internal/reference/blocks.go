@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/gate"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/memory"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/report"
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // blocks returns the Markdown for each generated block of the docs.
@@ -59,12 +59,12 @@ func (m measurements) machine() string {
 			floors = append(floors, 100*w.Noise())
 		}
 	}
-	t.Add("noise floor", fmt.Sprintf("%.0f%% to %.0f%% by workload, with a median of %.0f%%", slices.Min(floors), slices.Max(floors), stats.Median(floors, stats.Alpha).Value))
+	t.Add("noise floor", fmt.Sprintf("%.0f%% to %.0f%% by workload, with a median of %.0f%%", slices.Min(floors), slices.Max(floors), verdict.Median(floors, verdict.Alpha).Value))
 	return t.Markdown()
 }
 
 func (m measurements) ladder() string {
-	t := human.Table{Header: []string{"strategy", "board", "time", "work", cycles.Label(m.run.Machine.CycleSource) + " each", "over", "gain", "fewer × cheaper"}, Align: "llrrrlrl"}
+	t := human.Table{Header: []string{"strategy", "board", "time", "work", meter.Label(m.run.Machine.CycleSource) + " each", "over", "gain", "fewer × cheaper"}, Align: "llrrrlrl"}
 	for _, step := range [][3]string{
 		{"6x6", "", "naive"}, {"6x6", "naive", "womack"}, {"6x6", "naive", "bytegrid"}, {"6x6", "bytegrid", "iterative"}, {"6x6", "bytegrid", "bitboard"},
 		{"6x6", "bytegrid", "pruned"}, {"7x7", "pruned", "batch-go"}, {"7x7", "batch-go", "batch"}, {"7x7", "batch", "lookahead"},
@@ -128,8 +128,8 @@ func (m measurements) gains(rows [][3]string) string {
 }
 
 // gain compares a player with the peer at its fastest.
-func (match *Match) gain(p *Player) stats.Estimate {
-	return stats.Paired(match.bestPeer().Seconds, p.Seconds, stats.Alpha)
+func (match *Match) gain(p *Player) verdict.Estimate {
+	return verdict.Paired(match.bestPeer().Seconds, p.Seconds, verdict.Alpha)
 }
 
 func (match *Match) bestPeer() *Player {
@@ -137,7 +137,7 @@ func (match *Match) bestPeer() *Player {
 	return slices.MinFunc(peers, func(a, b *Player) int { return cmp.Compare(a.median(), b.median()) })
 }
 
-func (p *Player) median() float64 { return stats.Median(p.Seconds, stats.Alpha).Value }
+func (p *Player) median() float64 { return verdict.Median(p.Seconds, verdict.Alpha).Value }
 
 func (m measurements) peersTable() string {
 	t := human.Table{Header: []string{"job", "program", "time", "memory", "gain", "range"}, Align: "llrrrl"}
@@ -157,7 +157,7 @@ func (m measurements) peersTable() string {
 }
 
 func (m measurements) walks() string {
-	t := human.Table{Header: []string{"walk", "strategy", "time", cycles.Label(m.run.Machine.CycleSource) + " a step", "gain", "interval"}, Align: "llrrrl"}
+	t := human.Table{Header: []string{"walk", "strategy", "time", meter.Label(m.run.Machine.CycleSource) + " a step", "gain", "interval"}, Align: "llrrrl"}
 	for _, w := range m.run.Workloads {
 		for i, e := range w.Timed() {
 			walk, gain, interval := strings.Split(w.Name, "-")[0]+", "+human.Commas(w.Answer)+" terms", "", ""
@@ -170,7 +170,7 @@ func (m measurements) walks() string {
 		}
 	}
 	short, long := m.run.Workload("A330979-1000000").Entry("queen-bitboard"), m.run.Workload("A330979-10000000").Entry("queen-bitboard")
-	scaling := report.Gain{Estimate: stats.Paired(long.Seconds(), short.Seconds(), stats.Alpha)}
+	scaling := report.Gain{Estimate: verdict.Paired(long.Seconds(), short.Seconds(), verdict.Alpha)}
 	return t.Markdown() + fmt.Sprintf("\nTen times the terms take %s times as long (%s), and allocate %s in all.\n",
 		human.Figure(scaling.Value), scaling.Interval(), memory.Format(uint64(long.Samples[0].Bytes)))
 }
@@ -182,16 +182,16 @@ func (m measurements) gateTable() string {
 			map[bool]string{false: "idle", true: "busy"}[c.Loaded], map[bool]string{false: "identical", true: "10% more work"}[c.Slowed],
 			fmt.Sprintf("%d of %d", c.Failed, len(c.Seconds)),
 		}
-		for _, verdict := range []gate.Verdict{gate.Slower, gate.Same, gate.TooNoisy, gate.Faster} {
-			row = append(row, fmt.Sprint(c.Verdicts[verdict]))
+		for _, outcome := range []gate.Verdict{gate.Slower, gate.Same, gate.TooNoisy, gate.Faster} {
+			row = append(row, fmt.Sprint(c.Verdicts[outcome]))
 		}
-		t.Add(append(row, human.Roughly(stats.Median(c.Seconds, stats.Alpha).Value))...)
+		t.Add(append(row, human.Roughly(verdict.Median(c.Seconds, verdict.Alpha).Value))...)
 	}
 	return t.Markdown() + fmt.Sprintf("\nMeasured on %s, with a budget of %s, on: %s.\n", m.gate.Date, m.gate.Budget, m.gate.Machine.CPU)
 }
 
 func (m measurements) clock() string {
-	if m.run.Machine.CycleSource == cycles.Counters {
+	if m.run.Machine.CycleSource == meter.Counters {
 		return "The reference run read hardware counters, so none of its cycles is an estimate.\n"
 	}
 	var clocks []float64

@@ -102,9 +102,9 @@ func (c *Condition) measure(ctx context.Context, bench, repo string) error {
 			return err
 		}
 		c.Seconds = append(c.Seconds, time.Since(began).Round(time.Second/10).Seconds())
-		for _, verdict := range []gate.Verdict{gate.Faster, gate.Slower, gate.Same, gate.TooNoisy} {
-			if strings.Contains(output, string(verdict)) {
-				c.Verdicts[verdict]++
+		for _, outcome := range []gate.Verdict{gate.Faster, gate.Slower, gate.Same, gate.TooNoisy} {
+			if strings.Contains(output, string(outcome)) {
+				c.Verdicts[outcome]++
 			}
 		}
 	}

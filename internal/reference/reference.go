@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/machine"
+	"github.com/tourbench/tourbench/internal/meter"
 )
 
 const (
@@ -24,9 +24,9 @@ const (
 func today() string { return time.Now().Format(time.DateOnly) }
 
 func thisMachine() machine.Machine {
-	meter := cycles.Open()
-	defer meter.Close()
-	return machine.Describe(meter)
+	gauge := meter.Open()
+	defer gauge.Close()
+	return machine.Describe(gauge)
 }
 
 func store[T any](file string, value T) error {

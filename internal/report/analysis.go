@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // Time estimates the seconds of one call.
-func Time(e *runfile.Entry) stats.Estimate { return stats.Median(e.Seconds(), stats.Alpha) }
+func Time(e *runfile.Entry) verdict.Estimate { return verdict.Median(e.Seconds(), verdict.Alpha) }
 
 func median(e *runfile.Entry, figure func(runfile.Sample) float64) float64 {
-	return stats.Median(e.Column(figure), stats.Alpha).Value
+	return verdict.Median(e.Column(figure), verdict.Alpha).Value
 }
 
 // Cycles returns the cycles for each recursion, update or step, or 0 if the work is not known.
@@ -28,14 +28,14 @@ func Cycles(w *runfile.Workload, e *runfile.Entry) float64 {
 
 // A Gain compares two contenders on one workload. The ratio is Fewer × Cheaper, where both count their work.
 type Gain struct {
-	stats.Estimate
+	verdict.Estimate
 	Fewer, Cheaper float64
 	Real           bool // the interval leaves out 1, and the ratio is beyond the noise
 }
 
 // Compare returns the gain from one entry to another. The interval is widened for the comparisons on the workload.
 func Compare(w *runfile.Workload, from, to *runfile.Entry) Gain {
-	g := Gain{Estimate: stats.Paired(from.Seconds(), to.Seconds(), stats.Alpha/float64(max(1, len(w.Timed())-1)))}
+	g := Gain{Estimate: verdict.Paired(from.Seconds(), to.Seconds(), verdict.Alpha/float64(max(1, len(w.Timed())-1)))}
 	// Two or three rounds give hardly any interval, so only a ratio beyond the machine's moods counts.
 	floor := 1 + w.Noise()
 	if g.Confidence < 0.9 {

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/tourbench/tourbench/internal/chart"
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/runfile"
 )
 
@@ -63,8 +63,8 @@ func newPageProfile(p runfile.Profile, suffix string) pageProfile {
 
 func writePage(w io.Writer, r, base *runfile.Run) error {
 	p := page{
-		Run: r, Verdict: verdict(r), Failed: len(r.Failures()) > 0 || r.Partial,
-		CycleLabel: cycles.Label(r.Machine.CycleSource), Cycles: cycleBars(r), Spreads: spreads(r),
+		Run: r, Verdict: conclusions(r), Failed: len(r.Failures()) > 0 || r.Partial,
+		CycleLabel: meter.Label(r.Machine.CycleSource), Cycles: cycleBars(r), Spreads: spreads(r),
 		Growth: GrowthChart(r), GrowthTable: growthTable(r), Depths: depthChart(r),
 		Boards: sections(r, runfile.Tour), Walks: sections(r, runfile.Walk), Caveats: caveats(r),
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/tourbench/tourbench/internal/runfile"
 )
 
-// verdict says, in a few sentences, whether the contenders were right and which was fastest.
-func verdict(r *runfile.Run) []string {
+// conclusions say, in a few sentences, whether the contenders were right and which was fastest.
+func conclusions(r *runfile.Run) []string {
 	var sentences []string
 	if r.Partial {
 		sentences = append(sentences, fmt.Sprintf("This run is partial: it was stopped after %s.", human.Plural(r.Rounds, "round")))

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/runfile"
 )
 
@@ -62,7 +62,7 @@ func Work(e *runfile.Entry) string {
 
 // WorkloadSection is the comparison on one board or walk.
 func WorkloadSection(r *runfile.Run, w *runfile.Workload) Section {
-	label := cycles.Label(r.Machine.CycleSource)
+	label := meter.Label(r.Machine.CycleSource)
 	s := Section{
 		Title: fmt.Sprintf("%s: %s tours, %s", w.Name, human.Commas(w.Answer), w.Check),
 		Table: human.Table{Header: []string{"strategy", "recursions", "time", "±", label + "/rec", "allocs", "speed-up", "fewer × cheaper"}, Align: "lrrrrrrl"},

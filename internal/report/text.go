@@ -16,7 +16,7 @@ func Text(r *runfile.Run) string {
 	for _, s := range sections(r, runfile.Tour, runfile.Walk) {
 		text.WriteString(human.Printable(s.Title) + "\n" + s.Table.Text("  ") + "\n")
 	}
-	for _, paragraph := range [][]string{caveats(r), verdict(r)} {
+	for _, paragraph := range [][]string{caveats(r), conclusions(r)} {
 		for _, sentence := range paragraph {
 			text.WriteString(human.Printable(sentence) + "\n")
 		}
@@ -34,7 +34,7 @@ func markdown(r *runfile.Run) string {
 		}
 		text.WriteString("\n")
 	}
-	list("# tourbench run of "+r.Started.Format("2006-01-02"), verdict(r))
+	list("# tourbench run of "+r.Started.Format("2006-01-02"), conclusions(r))
 	facts := r.Machine.Table()
 	facts.Header = []string{"", ""}
 	for _, s := range append(sections(r, runfile.Tour, runfile.Walk), Section{"Machine", facts}) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/cycles"
+	"github.com/tourbench/tourbench/internal/meter"
 )
 
 // Escape makes a name safe in a benchmark's name and as a file's.
@@ -60,7 +60,7 @@ func (w *Workload) Metrics(e *Entry, s Sample, cycleSource string) []Metric {
 		metrics = append(metrics, Metric{float64(e.Work), w.Unit(e) + "s/op"})
 	}
 	if per > 0 {
-		metrics = append(metrics, Metric{s.Cycles / per, cycles.Label(cycleSource) + "/" + unit})
+		metrics = append(metrics, Metric{s.Cycles / per, meter.Label(cycleSource) + "/" + unit})
 		if s.Instructions > 0 {
 			metrics = append(metrics, Metric{s.Instructions / per, "instructions/" + unit}, Metric{s.BranchMisses / per, "branch-misses/" + unit})
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/internal/machine"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // Format is the version of run.json. Fields may be added within a version, but none changes its meaning.
@@ -151,7 +151,7 @@ func (w *Workload) Entry(strategy string) *Entry {
 func (w *Workload) Noise() float64 {
 	for _, control := range w.Entries {
 		if original := w.Entry(control.Strategy); control.Control && len(control.Samples) > 0 && original != nil {
-			return stats.Paired(control.Seconds(), original.Seconds(), stats.Alpha).Spread(1)
+			return verdict.Paired(control.Seconds(), original.Seconds(), verdict.Alpha).Spread(1)
 		}
 	}
 	return 0

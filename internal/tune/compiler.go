@@ -9,14 +9,14 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tourbench/tourbench/internal/gobuild"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/toolchain"
 )
 
 // annotate asks the compiler what it left on the hot lines.
 func annotate(ctx context.Context, root string, lines []runfile.HotLine) (human.Table, error) {
-	output, err := toolchain.Go(ctx, root, nil, "build", "-buildvcs=false", "-o", os.DevNull, "-gcflags="+module+"/...=-m -d=ssa/check_bce/debug=1", workerPackage)
+	output, err := gobuild.Go(ctx, root, nil, "build", "-buildvcs=false", "-o", os.DevNull, "-gcflags="+module+"/...=-m -d=ssa/check_bce/debug=1", workerPackage)
 	return hotLineTable(lines, output), err
 }
 

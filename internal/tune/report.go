@@ -6,7 +6,7 @@ import (
 
 	"github.com/tourbench/tourbench/internal/gate"
 	"github.com/tourbench/tourbench/internal/human"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // A Report is what tuning found.
@@ -34,7 +34,7 @@ func (r *Report) String() string {
 		}
 	}
 	text := fmt.Sprintf("%s on %s takes %s by default. Each variant was verified, then screened in %d interleaved rounds:\n%s\n",
-		r.strategy, r.workload, human.Seconds(stats.Median(r.standard.seconds, stats.Alpha).Value), screeningRounds, screening.Text("  "))
+		r.strategy, r.workload, human.Seconds(verdict.Median(r.standard.seconds, verdict.Alpha).Value), screeningRounds, screening.Text("  "))
 	text += "The hottest lines, and what the compiler left on them:\n" + r.hotLines.Text("  ") + "\n"
 	if r.duel == nil {
 		return text + "Nothing beat the default.\n"

@@ -18,9 +18,9 @@ import (
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/gate"
+	"github.com/tourbench/tourbench/internal/gobuild"
 	"github.com/tourbench/tourbench/internal/process"
-	"github.com/tourbench/tourbench/internal/stats"
-	"github.com/tourbench/tourbench/internal/toolchain"
+	"github.com/tourbench/tourbench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/worker"
 )
 
@@ -43,7 +43,7 @@ type tuner struct {
 
 // Run tunes a strategy in the checkout round the current folder. The budget is for confirming the winner.
 func Run(ctx context.Context, request worker.Request, budget time.Duration, progress func(label string) func(float64)) (*Report, error) {
-	root, err := toolchain.ModuleRoot(ctx, "tune")
+	root, err := gobuild.ModuleRoot(ctx, "tune")
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +86,9 @@ func (t *tuner) profile() string { return filepath.Join(t.scratch, "cpu.pprof") 
 
 func (t *tuner) build(ctx context.Context, v *variant) (string, error) {
 	t.builds++
-	binary := toolchain.Executable(t.scratch, fmt.Sprint("worker", t.builds))
+	binary := gobuild.Executable(t.scratch, fmt.Sprint("worker", t.builds))
 	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, v.buildFlags(t.profile()), []string{workerPackage})
-	_, err := toolchain.Go(ctx, t.root, v.buildEnv, args...)
+	_, err := gobuild.Go(ctx, t.root, v.buildEnv, args...)
 	return binary, err
 }
 
@@ -143,7 +143,7 @@ func (t *tuner) screen(ctx context.Context, standard *variant, all []*variant) [
 	}
 	passed := slices.DeleteFunc(slices.Clone(all), func(v *variant) bool { return v.failure != nil || standard.failure != nil })
 	for _, v := range passed {
-		v.speedup = stats.Paired(standard.seconds, v.seconds, stats.Alpha)
+		v.speedup = verdict.Paired(standard.seconds, v.seconds, verdict.Alpha)
 	}
 	slices.SortStableFunc(passed, func(a, b *variant) int { return cmp.Compare(b.speedup.Value, a.speedup.Value) })
 	return passed
@@ -151,9 +151,9 @@ func (t *tuner) screen(ctx context.Context, standard *variant, all []*variant) [
 
 func (t *tuner) confirm(ctx context.Context, report *Report, winner *variant, budget time.Duration) (err error) {
 	sides := [2]*variant{report.standard, winner}
-	var linkers [2]toolchain.Linker
+	var linkers [2]gobuild.Linker
 	for side, v := range sides {
-		linkers[side] = toolchain.Linker{
+		linkers[side] = gobuild.Linker{
 			Dir: t.root, Package: workerPackage, Flags: v.buildFlags(t.profile()), Env: v.buildEnv, Scratch: t.scratch, Name: fmt.Sprint("side", side),
 		}
 	}

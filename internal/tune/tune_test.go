@@ -6,7 +6,7 @@ import (
 
 	"github.com/tourbench/tourbench/internal/gate"
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 func TestCombinedTakesTheBestSafeVariantOfEachFamily(t *testing.T) {
@@ -29,9 +29,9 @@ func TestCombinedTakesTheBestSafeVariantOfEachFamily(t *testing.T) {
 }
 
 func TestLuckCannotWin(t *testing.T) {
-	lucky := &variant{name: "lucky", speedup: stats.Estimate{Value: 1.2}}
+	lucky := &variant{name: "lucky", speedup: verdict.Estimate{Value: 1.2}}
 	r := Report{standard: &variant{seconds: []float64{1}}, variants: []*variant{lucky}, candidate: lucky, duel: new(gate.Duel)}
-	for want, fresh := range map[string]stats.Estimate{
+	for want, fresh := range map[string]verdict.Estimate{
 		"Nothing beat the default: lucky led": {Value: 0.96, Low: 0.9, High: 1.02, Confidence: 0.99},
 		"The winner is lucky: 1.25x":          {Value: 0.8, Low: 0.7, High: 0.9, Confidence: 0.99},
 	} {

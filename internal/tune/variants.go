@@ -9,7 +9,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/tourbench/tourbench/internal/stats"
+	"github.com/tourbench/tourbench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/worker"
 )
 
@@ -28,7 +28,7 @@ type variant struct {
 
 	binary  string
 	seconds []float64
-	speedup stats.Estimate
+	speedup verdict.Estimate
 	failure error
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/enumerators/verify"
 	"github.com/tourbench/tourbench/internal/atomicfile"
-	"github.com/tourbench/tourbench/internal/cycles"
 	"github.com/tourbench/tourbench/internal/flame"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/workload"
 )
@@ -84,9 +84,9 @@ func (reply *Reply) measure(ctx context.Context, request Request, c *workload.Co
 	if err := w.Prepare(ctx, []string{c.Name}, nil); err != nil {
 		return err
 	}
-	meter := cycles.Open()
-	defer meter.Close()
-	if reply.Sample, _, err = w.Sample(ctx, meter, c, workload.For(sampleTime)); err != nil || request.Profile == "" {
+	gauge := meter.Open()
+	defer gauge.Close()
+	if reply.Sample, _, err = w.Sample(ctx, gauge, c, workload.For(sampleTime)); err != nil || request.Profile == "" {
 		return err
 	}
 	cpu, _, err := flame.Record(ctx, profileTime, w.Caller(c))

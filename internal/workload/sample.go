@@ -7,12 +7,12 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/tourbench/tourbench/internal/cycles"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 // Sample calls c for as long as more returns true, and returns the cost and the work of one call.
-func (w *Workload) Sample(ctx context.Context, meter *cycles.Meter, c *Contender, more func() bool) (runfile.Sample, uint64, error) {
+func (w *Workload) Sample(ctx context.Context, gauge *meter.Meter, c *Contender, more func() bool) (runfile.Sample, uint64, error) {
 	var (
 		before, after runtime.MemStats
 		calls         int
@@ -21,7 +21,7 @@ func (w *Workload) Sample(ctx context.Context, meter *cycles.Meter, c *Contender
 	)
 	runtime.GC() // one contender's garbage must not be another's cost
 	runtime.ReadMemStats(&before)
-	cost, err := meter.Measure(func() {
+	cost, err := gauge.Measure(func() {
 		for callErr == nil && more() {
 			work, callErr = w.Call(ctx, c)
 			calls++

@@ -1,6 +1,6 @@
 //go:build unix
 
-package cycles
+package meter
 
 import (
 	"time"

@@ -1,5 +1,5 @@
-// Package stats turns noisy timings into medians and ratios with distribution-free intervals.
-package stats
+// Package verdict turns noisy timings into medians and ratios with distribution-free intervals.
+package verdict
 
 import (
 	"math"

@@ -1,7 +1,7 @@
-// Package cycles measures what code costs in core cycles, over all the threads of the process.
+// Package meter measures what code costs in core cycles, over all the threads of the process.
 // It reads hardware counters where there are any. Elsewhere it multiplies CPU time by a clock
 // rate that it measures beside each sample: timestamp ticks are not cycles.
-package cycles
+package meter
 
 import (
 	"time"

@@ -1,4 +1,4 @@
-package cycles
+package meter
 
 import (
 	"errors"
@@ -17,9 +17,9 @@ func TestCountersCoverEveryThread(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	meter := &Meter{Source: Counters, counters: c}
-	defer meter.Close()
-	cost, err := meter.Measure(func() {
+	gauge := &Meter{Source: Counters, counters: c}
+	defer gauge.Close()
+	cost, err := gauge.Measure(func() {
 		var threads sync.WaitGroup
 		for range 12 { // more than there were when the counters were opened
 			threads.Go(func() {

@@ -1,5 +1,5 @@
-// Package toolchain runs the Go toolchain, for the commands that build code.
-package toolchain
+// Package gobuild runs the Go toolchain, for the commands that build code.
+package gobuild
 
 import (
 	"context"

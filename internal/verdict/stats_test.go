@@ -1,4 +1,4 @@
-package stats
+package verdict
 
 import (
 	"math"

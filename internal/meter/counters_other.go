@@ -1,6 +1,6 @@
 //go:build !linux
 
-package cycles
+package meter
 
 import "errors"
 

@@ -1,4 +1,4 @@
-package cycles
+package meter
 
 import (
 	"time"
