@@ -17,8 +17,6 @@ type bordered struct {
 	free, goal []bool
 	grid       grid.Grid
 	poll       poller
-	polled     uint64 // the recursions at the last poll
-	halted     bool
 }
 
 const (
@@ -51,7 +49,7 @@ func (b *bordered) place(cell int) int {
 
 // begin lays out a path, and returns its last cell and the number of free cells.
 func (b *bordered) begin(path []int, poll poller) (head, left int) {
-	b.tally, b.poll, b.polled, b.halted = tally{}, poll, 0, false
+	b.tally, b.poll = tally{}, poll
 	for cell, hole := range b.grid.Hole {
 		b.free[b.place(cell)] = !hole
 	}
@@ -62,24 +60,20 @@ func (b *bordered) begin(path []int, poll poller) (head, left int) {
 	return head, b.grid.Free() - len(path)
 }
 
-// pollDepth is the number of free cells from which a recursive search considers polling. Smaller
-// subtrees take milliseconds at most, and hold nearly all the nodes.
-const pollDepth = 24
+// isMidway is true of nearly every node: it is no tour, and it is not time to poll.
+func (b *bordered) isMidway(left int) bool { return left != 0 && b.Recursions&pollMask != 0 }
 
-// isMidway is true of nearly every node, and takes one comparison.
-func isMidway(left int) bool { return uint(left-1) < pollDepth-1 }
-
-// settle counts a finished path, or polls if it is time to. It reports whether the node needs no more.
+// settle polls if it is time to, and counts a finished path. It reports whether the node needs no more.
 func (b *bordered) settle(at, left int) bool {
-	switch {
-	case left == 0:
-		if b.goal[at] {
-			b.Tours++
-		}
+	if b.Recursions&pollMask == 0 && !b.poll(b.Recursions) {
+		b.halt()
 		return true
-	case !b.halted && b.Recursions-b.polled > pollMask:
-		b.polled = b.Recursions
-		b.halted = !b.poll(b.Recursions)
 	}
-	return b.halted
+	if left == 0 && b.goal[at] {
+		b.Tours++
+	}
+	return left == 0
 }
+
+// halt makes every later call poll at once, and so return.
+func (b *bordered) halt() { b.Recursions-- }

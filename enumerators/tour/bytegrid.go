@@ -23,7 +23,7 @@ var bytegrid = &search{
 
 func (b *bordered) visitAll(at, left int) {
 	b.Recursions++
-	if !isMidway(left) && b.settle(at, left) {
+	if !b.isMidway(left) && b.settle(at, left) {
 		return
 	}
 	const head = reach

@@ -30,7 +30,7 @@ var pruned = &search{
 
 func (b *bordered) visitUnsplit(at, left int) {
 	b.Recursions++
-	if !isMidway(left) && b.settle(at, left) {
+	if !b.isMidway(left) && b.settle(at, left) {
 		return
 	}
 	const head, north, west, east, south = reach, reach - stride, reach - 1, reach + 1, reach + stride

@@ -32,7 +32,8 @@ type subtreeCounter func(path []int, poll poller) tally
 type poller = func(recursions uint64) bool
 
 // pollMask spaces the calls to a poller: a search polls when its recursions have none of these bits.
-const pollMask = 1<<18 - 1
+// That is every few tens of microseconds, which lets a caller's context cut the search into slices.
+const pollMask = 1<<12 - 1
 
 // A tally has room for centuries of search.
 type tally struct {

@@ -102,7 +102,7 @@ func (s *Searcher) Count(path []int, poll func(nodes uint64) bool) (tours, nodes
 	}
 	nodes = 1
 	batch, top := min(1, len(s.scratch)), 0
-	for round := 1; batch > 0 && (round%4096 != 0 || poll(nodes)); round++ {
+	for round := 1; batch > 0 && (round%16 != 0 || poll(nodes)); round++ {
 		if room := top + s.size + lanes; room > len(s.stackFree) {
 			s.stackFree = slices.Concat(s.stackFree, make([]uint64, room))
 			s.stackMoves = slices.Concat(s.stackMoves, make([]uint64, room))

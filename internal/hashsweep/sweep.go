@@ -37,7 +37,7 @@ func (s *sweeper) cross(ctx context.Context, i int) error {
 		s.spare.reset(limbs)
 		fitted = true
 		for entry, from := range s.current.cuts {
-			if entry%(1<<16) == 0 && ctx.Err() != nil {
+			if entry%(1<<8) == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
 			next = s.cells[i].successors(from, s.view.Closed, next[:0])

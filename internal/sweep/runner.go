@@ -105,25 +105,34 @@ func (r *runner) schedule(moduli []uint64) (passes [][]uint64, workers int) {
 func (r *runner) residues(ctx context.Context, moduli []uint64, report func(map[uint64][]uint64)) error {
 	r.total = r.done + float64(len(moduli))
 	passes, workers := r.schedule(moduli)
+	sweepModulo := func(ctx context.Context, batch []uint64) error {
+		readings, err := r.pass(ctx, batch)
+		if err != nil {
+			return err
+		}
+		residues := map[uint64][]uint64{}
+		for lane, m := range batch {
+			for _, reading := range readings {
+				residues[m] = append(residues[m], reading.Lanes[lane])
+			}
+		}
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		report(residues)
+		return nil
+	}
+	if workers == 1 { // the caller's own context then sees every poll
+		for _, batch := range passes {
+			if err := sweepModulo(ctx, batch); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for _, batch := range passes {
-		group.Go(func() error {
-			readings, err := r.pass(ctx, batch)
-			if err != nil {
-				return err
-			}
-			residues := map[uint64][]uint64{}
-			for lane, m := range batch {
-				for _, reading := range readings {
-					residues[m] = append(residues[m], reading.Lanes[lane])
-				}
-			}
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			report(residues)
-			return nil
-		})
+		group.Go(func() error { return sweepModulo(ctx, batch) })
 	}
 	return group.Wait()
 }
