@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -106,4 +107,24 @@ func (b *Board) readRow(line string) (cols, column int, err error) {
 		}
 	}
 	return cols, column + 1, nil
+}
+
+// OpenBoard takes a size, the name of a board file, or - for standard input.
+func OpenBoard(argument string) (Board, error) {
+	b, err := ParseSize(argument)
+	if !errors.Is(err, ErrNotSize) {
+		return b, err
+	}
+	input, name, err := textfile.Open(argument)
+	if errors.Is(err, fs.ErrNotExist) {
+		return b, fmt.Errorf("%q is neither a board size, such as 7x7, nor a file", argument)
+	}
+	if err != nil {
+		return b, err
+	}
+	defer func() { _ = input.Close() }()
+	if b, err = ReadBoard(input); err != nil {
+		return b, fmt.Errorf("%s: %w", name, err)
+	}
+	return b, nil
 }

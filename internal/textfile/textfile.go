@@ -57,3 +57,12 @@ func ReadFile(path string, limit int64) (string, error) {
 	}
 	return text, nil
 }
+
+// Open opens a file, or standard input for -, and returns the name to use in messages.
+func Open(argument string) (io.ReadCloser, string, error) {
+	if argument == "-" {
+		return io.NopCloser(os.Stdin), "standard input", nil
+	}
+	file, err := os.Open(argument)
+	return file, argument, err
+}

@@ -1,0 +1,14 @@
+package tour
+
+import "github.com/tourbench/tourbench/internal/batch"
+
+// Kernel names the machine code that the batched strategies use here, such as AVX2.
+func Kernel() string {
+	if batch.Vectors {
+		return "AVX2"
+	}
+	return "portable Go"
+}
+
+// Names returns a name for each of the Values, or nil if they are plain numbers.
+func (p Param) Names() []string { return nil }
