@@ -1,9 +1,10 @@
-// Package bench compares strategies: the built-in ones, your own Go values, and programs in any language.
+// Package bench compares ways to solve a problem: it checks that each is right, and then finds
+// which is faster and why.
 //
-// [Run] verifies each contender, times them in interleaved rounds with every answer checked,
-// profiles them, and writes a run folder with bench.txt, run.json and report.html. [Tour] and
-// [Walk] time the same calls as ordinary Go benchmarks.
+// A [Problem] is cases with known answers, and variants that solve them. Package cli turns one
+// into a command line, and [Test] and [Benchmark] into a Go test and Go benchmarks.
+// examples/queens is a whole example.
 //
-// A strategy from another module implements tour.Strategy or queen.Strategy, is tested with
-// package verify, and comes here through [Config.Counters] or [Config.Walkers].
+// [Tours], [Walks] and [Graphs] are the built-in problems, and take strategies of your own.
+// [Run] races the first two inside the caller's process, and [Tour] and [Walk] time one strategy.
 package bench

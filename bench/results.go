@@ -1,19 +1,16 @@
 package bench
 
 import (
-	"errors"
 	"io"
-	"strings"
 
 	"github.com/tourbench/tourbench/internal/report"
 	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // Results are a finished or partial run.
 type Results struct {
-	dir string
-	run *runfile.Run
+	dir     string
+	figures *report.Figures
 }
 
 // Open reads a run folder.
@@ -22,37 +19,35 @@ func Open(dir string) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Results{dir, run}, nil
+	return &Results{dir, report.Work(run)}, nil
 }
 
 // Dir returns the run folder.
 func (r *Results) Dir() string { return r.dir }
 
 // Err returns nil if every contender was right, and otherwise says which were not.
-func (r *Results) Err() error {
-	if failures := r.run.Failures(); len(failures) > 0 {
-		return errors.New(strings.Join(failures, "; "))
-	}
-	return nil
-}
+func (r *Results) Err() error { return r.figures.Err() }
 
 // WriteTable prints the comparison for a terminal.
 func (r *Results) WriteTable(w io.Writer) error {
-	_, err := io.WriteString(w, report.Text(r.run))
+	_, err := io.WriteString(w, r.figures.Text())
 	return err
 }
 
-// A Ratio is the median of paired ratios, with its 95% interval. With under six rounds the interval is their range.
+// A Ratio is a speed-up, with its 95% interval. After a single round both ends are the ratio itself.
 type Ratio struct{ Median, Low, High float64 }
 
 // Speedup returns how many times faster strategy is than baseline on a workload, such as "7x7".
 // It reports false unless both were timed there.
 func (r *Results) Speedup(workload, strategy, baseline string) (Ratio, bool) {
-	w := r.run.Workload(workload)
-	fast, slow := w.Entry(strategy), w.Entry(baseline)
+	s := r.figures.Of(workload)
+	fast, slow := s.Row(strategy), s.Row(baseline)
 	if fast == nil || slow == nil {
 		return Ratio{}, false
 	}
-	e := verdict.Paired(slow.Seconds(), fast.Seconds(), verdict.Alpha)
-	return Ratio{e.Value, e.Low, e.High}, true
+	gain := s.Gain(slow, fast)
+	if !gain.Bounded() {
+		return Ratio{gain.Value, gain.Value, gain.Value}, true
+	}
+	return Ratio{gain.Value, gain.Low, gain.High}, true
 }

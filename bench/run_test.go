@@ -77,7 +77,7 @@ func TestFaultyContendersGetAnErrorAndTheRunGoesOn(t *testing.T) {
 	}
 	_, wrongWasTimed := results.Speedup("4x4", "wrong-later", "bytegrid")
 	_, rightWasTimed := results.Speedup("4x7-start-1.3", "pruned", "bytegrid")
-	if wrongWasTimed || !rightWasTimed || !strings.Contains(table.String(), "cross-checked by frontier") {
+	if wrongWasTimed || !rightWasTimed || !strings.Contains(table.String(), "cross-checked by") {
 		t.Errorf("the table is:\n%s", &table)
 	}
 	if _, err := bench.Run(t.Context(), cfg); err == nil || !strings.Contains(err.Error(), "never overwritten") {

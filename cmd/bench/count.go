@@ -7,22 +7,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
-func (a *app) countCommand() *cobra.Command {
+func countCommand() *cobra.Command {
 	var (
 		flags                  boardFlags
 		strategy, limit, shard string
 		asJSON                 bool
-		options                = tour.Options{Notify: a.status.note}
+		options                = tour.Options{Notify: console.Note}
 	)
 	cmd := &cobra.Command{
 		Use:     "count BOARD",
 		Short:   "Count the tours of a board",
 		Long:    "Count the tours of a board: ROWSxCOLS, a board file, or - for standard input.",
 		Example: "  bench count 14x14\n  bench count 7x7 --strategy pruned --json\n  bench count 20x20 --checkpoint ckpt --confirm",
-		Args:    oneArg("one board, such as 7x7"),
+		Args:    console.Args(1, 1, "one board, such as 7x7"),
 	}
 	flags.register(cmd)
 	threads := threadsFlag(cmd)
@@ -54,26 +55,26 @@ func (a *app) countCommand() *cobra.Command {
 			return fmt.Errorf("--confirm needs --strategy frontier: %s uses no moduli", info.Name)
 		}
 		if info.Note != "" && strategy != "" {
-			a.status.note(info.Name + ": " + info.Note)
+			console.Note(info.Name + ": " + info.Note)
 		}
 		if !info.Threads && *threads > 1 && cmd.Flags().Changed("threads") {
-			a.status.note(info.Name + " uses one thread")
+			console.Note(info.Name + " uses one thread")
 		}
-		options.Threads, options.Progress = int(*threads), a.status.progress("counting")
+		options.Threads, options.Progress = int(*threads), console.Progress("counting")
 		if shard != "" {
-			return a.countShard(cmd, s, b, options, shard)
+			return countShard(cmd, s, b, options, shard)
 		}
 		began := time.Now()
 		result, err := s.Count(cmd.Context(), b, options)
 		if err != nil {
 			return err
 		}
-		return a.printCount(info, result, time.Since(began), asJSON)
+		return printCount(info, result, time.Since(began), asJSON)
 	}
 	return cmd
 }
 
-func (a *app) countShard(cmd *cobra.Command, s tour.Strategy, b tour.Board, options tour.Options, which string) error {
+func countShard(cmd *cobra.Command, s tour.Strategy, b tour.Board, options tour.Options, which string) error {
 	k, n, ok := parsePair(which, "/")
 	if !ok || k > n || n > maxInt32 {
 		return fmt.Errorf("--shard %q is not a shard: write K/N, with K from 1 to N", which)
@@ -83,9 +84,9 @@ func (a *app) countShard(cmd *cobra.Command, s tour.Strategy, b tour.Board, opti
 		return err
 	}
 	if shard.Idle {
-		a.status.note(fmt.Sprintf("shard %d/%d has nothing to do; merge it with the others all the same", k, n))
+		console.Note(fmt.Sprintf("shard %d/%d has nothing to do; merge it with the others all the same", k, n))
 	}
-	return printJSON(a, shard)
+	return console.PrintJSON(shard)
 }
 
 // A countReport is the JSON form of a count.
@@ -97,14 +98,14 @@ type countReport struct {
 	Seconds    float64 `json:"seconds,omitempty"`
 }
 
-func (a *app) printCount(info tour.Info, result tour.Result, took time.Duration, asJSON bool) error {
+func printCount(info tour.Info, result tour.Result, took time.Duration, asJSON bool) error {
 	if !asJSON {
-		a.println(result.Tours.String())
+		console.Println(result.Tours.String())
 		return nil
 	}
 	report := countReport{Count: result.Tours.String(), Recursions: &result.Work, Strategy: info.Name, Seconds: took.Seconds()}
 	if info.Tree == tour.Frontier {
 		report.Recursions, report.Updates = nil, &result.Work
 	}
-	return printJSON(a, report)
+	return console.PrintJSON(report)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/testenv"
 )
 
@@ -136,7 +137,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"frobnicate":                                  "unknown command",
 	} {
 		stdout, stderr, status := run(t, dir, strings.Fields(command)...)
-		if status != exitBadInput || stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, want) {
+		if status != console.ExitBadInput || stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, want) {
 			t.Errorf("bench %s: status %d, stdout %q, stderr %q; want %q", command, status, stdout, stderr, want)
 		}
 	}

@@ -7,19 +7,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/textfile"
 )
 
-func (a *app) mergeCommand() *cobra.Command {
+func mergeCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "merge FILE...",
 		Short: "Combine the shards of a count",
 		Long:  "Combine the output of bench count --shard. A file may hold several shards; - is standard input.",
-		Args:  someArgs(1, math.MaxInt, "the files of the shards"),
+		Args:  console.Args(1, math.MaxInt, "the files of the shards"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			var shards []tour.Shard
 			for _, argument := range args {
-				input, name, err := openInput(argument)
+				input, name, err := textfile.Open(argument)
 				if err != nil {
 					return err
 				}
@@ -37,7 +39,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if s := tour.Named(info.Name); s != nil {
 				info = s.Info()
 			}
-			return a.printCount(info, result, 0, asJSON)
+			return printCount(info, result, 0, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the count and the work as JSON")

@@ -12,17 +12,19 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/recurrence"
 	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/textfile"
 )
 
-func (a *app) recurrenceCommand() *cobra.Command {
-	var rows, terms count
+func recurrenceCommand() *cobra.Command {
+	var rows, terms console.Count
 	cmd := &cobra.Command{
 		Use:     "recurrence (--rows M | FILE)",
 		Short:   "Derive the minimal linear recurrence of a strip, or of your own terms",
 		Long:    "Derive a recurrence, its generating function and its growth. FILE is a b-file or a list of terms; - is standard input.",
 		Example: "  bench recurrence --rows 4\n  echo 1 1 2 3 5 8 13 21 | bench recurrence -",
-		Args:    someArgs(0, 1, "one file, or --rows"),
+		Args:    console.Args(0, 1, "one file, or --rows"),
 	}
 	cmd.Flags().Var(&rows, "rows", "the tours of a strip with so many rows")
 	cmd.Flags().Var(&terms, "terms", "use only so many terms (default enough for a proof, or the whole file)")
@@ -34,7 +36,7 @@ func (a *app) recurrenceCommand() *cobra.Command {
 		case (len(args) == 1) == (rows > 0):
 			err = errors.New("recurrence takes either a file of terms or --rows")
 		case rows > 0:
-			r, err = recurrence.ForRows(cmd.Context(), int(rows), int(terms), tour.Options{Threads: int(*threads), Progress: a.status.progress("counting")})
+			r, err = recurrence.ForRows(cmd.Context(), int(rows), int(terms), tour.Options{Threads: int(*threads), Progress: console.Progress("counting")})
 		default:
 			r, err = fitFile(cmd.Context(), args[0], int(terms))
 		}
@@ -46,16 +48,16 @@ func (a *app) recurrenceCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			return printJSON(a, report)
+			return console.PrintJSON(report)
 		}
-		a.print(report.table().Text(""))
+		console.Print(report.table().Text(""))
 		return nil
 	}
 	return cmd
 }
 
 func fitFile(ctx context.Context, argument string, most int) (recurrence.Recurrence, error) {
-	input, name, err := openInput(argument)
+	input, name, err := textfile.Open(argument)
 	if err != nil {
 		return recurrence.Recurrence{}, err
 	}

@@ -14,17 +14,18 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/console"
 )
 
-func (a *app) sequenceCommand() *cobra.Command {
-	var rows, terms count
+func sequenceCommand() *cobra.Command {
+	var rows, terms console.Count
 	cmd := &cobra.Command{
 		Use:   "sequence (NUMBER | --rows M)",
 		Short: "Compute a sequence of counts as an OEIS b-file",
 		Long: "Compute a b-file: A046994, A046995, A145156, A160240, A160241 or A374307 (3 to 8 rows),\n" +
 			"A145157 (squares), A378938 (all sizes, by antidiagonals), or a strip of any height.",
 		Example: "  bench sequence A046995 --terms 500\n  bench sequence --rows 9 --terms 40",
-		Args:    someArgs(0, 1, "one number in the OEIS, or --rows"),
+		Args:    console.Args(0, 1, "one number in the OEIS, or --rows"),
 	}
 	cmd.Flags().Var(&rows, "rows", "the tours of a strip with so many rows")
 	cmd.Flags().Var(&terms, "terms", "how many terms (default as many as are published, or 30)")
@@ -34,7 +35,7 @@ func (a *app) sequenceCommand() *cobra.Command {
 			return errors.New("sequence takes either a number in the OEIS, such as A046995, or --rows")
 		}
 		id := strings.ToUpper(strings.Join(args, ""))
-		options := tour.Options{Threads: int(*threads), Progress: a.status.progress("counting")}
+		options := tour.Options{Threads: int(*threads), Progress: console.Progress("counting")}
 		n := cmp.Or(int(terms), publishedTerms(id))
 		var counts []*big.Int
 		var err error
@@ -49,7 +50,7 @@ func (a *app) sequenceCommand() *cobra.Command {
 			err = fmt.Errorf("%q is not a sequence of tours: bench sequence --help lists them, and bench walk has the walks", args[0])
 		}
 		for i := 0; i < len(counts) && err == nil; i++ {
-			err = a.stream(fmt.Sprint(i+1, " ", counts[i]))
+			err = console.Stream(fmt.Sprint(i+1, " ", counts[i]))
 		}
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/testenv"
 )
 
@@ -51,11 +52,11 @@ func TestKilledCountResumes(t *testing.T) {
 func TestInterrupt(t *testing.T) {
 	dir, args := t.TempDir(), strings.Fields("count 9x9 --strategy pruned --checkpoint saved")
 	cmd := startUntil(t, dir, "saved/job.ckpt", args...)
-	if _, stderr, status := run(t, dir, args...); status != exitBadInput || !strings.Contains(stderr, "another run") {
+	if _, stderr, status := run(t, dir, args...); status != console.ExitBadInput || !strings.Contains(stderr, "another run") {
 		t.Errorf("a second run in the folder: status %d, %s", status, stderr)
 	}
 	_ = cmd.Process.Signal(os.Interrupt)
-	if status := exitStatus(cmd.Wait()); status != exitInterrupted {
+	if status := exitStatus(cmd.Wait()); status != console.ExitInterrupted {
 		t.Errorf("status %d after Ctrl-C", status)
 	}
 }

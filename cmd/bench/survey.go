@@ -7,24 +7,25 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/queen"
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/survey"
 )
 
 // maxStarts bounds the memory of a survey's summary.
 const maxStarts = 100_000_000
 
-func (a *app) surveyCommand() *cobra.Command {
+func surveyCommand() *cobra.Command {
 	var flags ruleFlags
 	cmd := &cobra.Command{
 		Use:     "survey [NUMBER] --starts A..B",
 		Short:   "Walk from every start in a range",
 		Long:    "Walk from every start in a range. Text is a summary, CSV has a line a start, and JSON has both.",
 		Example: "  bench survey --starts 1..1000\n  bench survey --starts 1..1000 --piece rook --format csv",
-		Args:    someArgs(0, 1, "at most one number in the OEIS"),
+		Args:    console.Args(0, 1, "at most one number in the OEIS"),
 	}
 	flags.register(cmd)
 	starts := cmd.Flags().String("starts", "", "the range `A..B` of starts")
-	format := choiceFlag(cmd, "format", "a summary, or every start", "text", "csv", "json")
+	format := console.ChoiceFlag(cmd, "format", "a summary, or every start", "text", "csv", "json")
 	threads := threadsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		rule, err := flags.rule(cmd, args)
@@ -40,23 +41,23 @@ func (a *app) surveyCommand() *cobra.Command {
 			return err
 		}
 		tally := survey.New(rule, last, cmp.Or(int(flags.terms), rule.DefaultTerms()))
-		options := queen.Options{Terms: int(flags.terms), Progress: a.status.progress("surveying")}
+		options := queen.Options{Terms: int(flags.terms), Progress: console.Progress("surveying")}
 		for o, err := range queen.Survey(cmd.Context(), rule, last, int(*threads), options) {
 			if err == nil {
 				tally.Add(o)
-				err = a.printOutcome(o, format.value, o.Start == first)
+				err = printOutcome(o, format.Value, o.Start == first)
 			}
 			if err != nil {
 				return err
 			}
 		}
-		switch summary := tally.Summary(); format.value {
+		switch summary := tally.Summary(); format.Value {
 		case "text":
-			a.print(summary.String())
+			console.Print(summary.String())
 		case "json":
-			a.print(`],"summary":`)
-			err = printJSON(a, summary)
-			a.println("}")
+			console.Print(`],"summary":`)
+			err = console.PrintJSON(summary)
+			console.Println("}")
 		}
 		return err
 	}
@@ -64,19 +65,19 @@ func (a *app) surveyCommand() *cobra.Command {
 }
 
 // printOutcome streams the starts, so that a long survey needs no memory for them.
-func (a *app) printOutcome(o queen.Outcome, format string, first bool) error {
+func printOutcome(o queen.Outcome, format string, first bool) error {
 	switch {
 	case format == "text":
 		return nil
 	case format == "csv" && first:
-		a.println("start,terms,last,trapped")
+		console.Println("start,terms,last,trapped")
 	case format == "json" && first:
-		a.println(`{"walks":[`)
+		console.Println(`{"walks":[`)
 	case format == "json":
-		a.print(",")
+		console.Print(",")
 	}
 	if format == "json" {
-		return printJSON(a, o)
+		return console.PrintJSON(o)
 	}
-	return a.stream(fmt.Sprintf("%d,%d,%d,%t", o.Start, o.Terms, o.Last, o.Trapped))
+	return console.Stream(fmt.Sprintf("%d,%d,%d,%t", o.Start, o.Terms, o.Last, o.Trapped))
 }

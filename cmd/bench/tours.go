@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/picture"
 )
@@ -17,15 +18,15 @@ import (
 // sheetTours is how many tours a picture has when no number is asked for.
 const sheetTours = 48
 
-func (a *app) toursCommand() *cobra.Command {
+func toursCommand() *cobra.Command {
 	var flags boardFlags
-	var limit, sample count
+	var limit, sample console.Count
 	cmd := &cobra.Command{
 		Use:     "tours BOARD",
 		Short:   "List, sample or draw the tours of a board",
 		Long:    "Print tours as cell numbers, counted from 1 row by row: all of them in order, or a uniform sample.",
 		Example: "  bench tours 3x3\n  bench tours 12x12 --sample 12 --seed 7 --image tours.svg",
-		Args:    oneArg("one board, such as 7x7"),
+		Args:    console.Args(1, 1, "one board, such as 7x7"),
 	}
 	flags.register(cmd)
 	cmd.Flags().Var(&limit, "limit", "stop after so many tours")
@@ -46,7 +47,7 @@ func (a *app) toursCommand() *cobra.Command {
 			limit = min(cmp.Or(limit, sample), sample)
 		}
 		if *image == "" {
-			_, err := a.printTours(tours, int(limit), false)
+			_, err := printTours(tours, int(limit), false)
 			return err
 		}
 		if limit > picture.MaxTours {
@@ -55,12 +56,12 @@ func (a *app) toursCommand() *cobra.Command {
 		if err := picture.CheckName(*image); err != nil {
 			return err
 		}
-		sheet, err := a.printTours(tours, int(cmp.Or(limit, sheetTours)), true)
+		sheet, err := printTours(tours, int(cmp.Or(limit, sheetTours)), true)
 		if err != nil || len(sheet) == 0 {
 			return cmp.Or(err, fmt.Errorf("there is nothing to draw: %w", tour.ErrNoTours))
 		}
 		if limit == 0 && len(sheet) == sheetTours {
-			a.status.note(fmt.Sprintf("drew the first %d tours; --limit or --sample sets another number", sheetTours))
+			console.Note(fmt.Sprintf("drew the first %d tours; --limit or --sample sets another number", sheetTours))
 		}
 		return picture.Tours(*image, fmt.Sprintf("%s of %dx%d, %s", human.Plural(len(sheet), "tour"), b.Rows, b.Cols, how), b, sheet)
 	}
@@ -68,14 +69,14 @@ func (a *app) toursCommand() *cobra.Command {
 }
 
 // printTours prints up to limit tours, or all if that is 0. If they are to be kept, a closed pipe does not stop it.
-func (a *app) printTours(tours iter.Seq2[tour.Tour, error], limit int, keep bool) (kept []tour.Tour, _ error) {
+func printTours(tours iter.Seq2[tour.Tour, error], limit int, keep bool) (kept []tour.Tour, _ error) {
 	printed := 0
 	for t, err := range tours {
 		if err != nil {
 			return nil, err
 		}
-		if err = a.stream(t.String()); printed&(printed+1) == 0 { // the first few may be far apart in time
-			err = a.out.Flush()
+		if err = console.Stream(t.String()); printed&(printed+1) == 0 { // the first few may be far apart in time
+			err = console.Flush()
 		}
 		if keep {
 			kept = append(kept, slices.Clone(t))

@@ -3,35 +3,38 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/queen"
+	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/picture"
-	"github.com/tourbench/tourbench/internal/workload"
 )
 
 // ruleFlags choose a walk's rule, or change that of a published one.
 type ruleFlags struct {
-	piece, pick, target *choice
-	terms               count
+	piece, pick, target *console.Choice
+	terms               console.Count
 }
 
 func (f *ruleFlags) register(cmd *cobra.Command) {
-	f.piece = choiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free")
-	f.pick = choiceFlag(cmd, "pick", "which candidate it takes", "nearest", "lowest")
-	f.target = choiceFlag(cmd, "target", "which squares it lands on", "prime", "any")
+	f.piece = console.ChoiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free")
+	f.pick = console.ChoiceFlag(cmd, "pick", "which candidate it takes", "nearest", "lowest")
+	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "any")
 	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for free jumps or any square, else 1000000)")
 }
 
 func (f *ruleFlags) rule(cmd *cobra.Command, args []string) (queen.Rule, error) {
-	rule := queen.Rule{Piece: queen.Piece(f.piece.value), Pick: queen.Pick(f.pick.value), Target: queen.Target(f.target.value)}
+	rule := queen.Rule{Piece: queen.Piece(f.piece.Value), Pick: queen.Pick(f.pick.Value), Target: queen.Target(f.target.Value)}
 	if len(args) == 0 {
 		return rule, nil
 	}
-	published, err := workload.Published(args[0])
+	published, err := publishedWalk(args[0])
 	if !cmd.Flags().Changed("piece") {
 		rule.Piece = published.Rule.Piece
 	}
@@ -41,19 +44,30 @@ func (f *ruleFlags) rule(cmd *cobra.Command, args []string) (queen.Rule, error) 
 	return rule, err
 }
 
-func (a *app) walkCommand() *cobra.Command {
+func publishedWalk(id string) (known.Walk, error) {
+	var ids []string
+	for _, w := range known.Walks() {
+		if strings.EqualFold(w.ID, id) {
+			return w, nil
+		}
+		ids = append(ids, w.ID)
+	}
+	return known.Walk{}, fmt.Errorf("there is no walk %q: choose from %s", id, strings.Join(slices.Compact(ids), ", "))
+}
+
+func walkCommand() *cobra.Command {
 	var flags ruleFlags
 	cmd := &cobra.Command{
 		Use:     "walk [NUMBER]",
 		Short:   "Walk a piece over the primes of the spiral",
 		Long:    "Walk A336402, A336413, A336446, A336447 or A330979, or any rule of their family. The default is A336402.",
 		Example: "  bench walk A336402 --image walk.png\n  bench walk --piece bishop --start 1000000000000000",
-		Args:    someArgs(0, 1, "at most one number in the OEIS"),
+		Args:    console.Args(0, 1, "at most one number in the OEIS"),
 	}
 	flags.register(cmd)
 	start := cmd.Flags().String("start", "1", "the first square `N`, up to 10^15")
 	name := cmd.Flags().String("strategy", queen.Fastest().Info().Name, "the strategy `NAME`")
-	format := choiceFlag(cmd, "format", "a summary, or the terms", "text", "bfile", "csv", "json")
+	format := console.ChoiceFlag(cmd, "format", "a summary, or the terms", "text", "bfile", "csv", "json")
 	image := cmd.Flags().String("image", "", "also draw the walk in `FILE`, an .svg or a .png")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		rule, err := flags.rule(cmd, args)
@@ -65,21 +79,21 @@ func (a *app) walkCommand() *cobra.Command {
 		}
 		strategy := queen.Named(*name)
 		if strategy == nil {
-			return workload.UnknownStrategy("walk strategy", *name)
+			return unknownStrategy("walk strategy", *name)
 		}
 		if *image != "" {
 			if err := picture.CheckName(*image); err != nil {
 				return err
 			}
 		}
-		w, err := strategy.Walk(cmd.Context(), rule, queen.Options{Terms: int(flags.terms), Progress: a.status.progress("walking")})
+		w, err := strategy.Walk(cmd.Context(), rule, queen.Options{Terms: int(flags.terms), Progress: console.Progress("walking")})
 		if err == nil && *image != "" {
 			err = picture.Walk(cmd.Context(), *image, w)
 		}
 		if err != nil {
 			return err
 		}
-		return a.printWalk(w, format.value, flags.terms > 0)
+		return printWalk(w, format.Value, flags.terms > 0)
 	}
 	return cmd
 }
@@ -96,7 +110,7 @@ type walkReport struct {
 	Squares  []int64      `json:"squares"`
 }
 
-func (a *app) printWalk(w queen.Walk, format string, limited bool) (err error) {
+func printWalk(w queen.Walk, format string, limited bool) (err error) {
 	ending := "stopped by the default limit, not trapped; --terms sets another"
 	switch {
 	case w.Trapped:
@@ -110,24 +124,24 @@ func (a *app) printWalk(w queen.Walk, format string, limited bool) (err error) {
 			report.Lines = w.Lines()
 		}
 		if format == "json" {
-			return printJSON(a, report)
+			return console.PrintJSON(report)
 		}
-		a.print(report.text())
+		console.Print(report.text())
 		return nil
 	}
 	if !w.Trapped {
-		a.status.note(ending)
+		console.Note(ending)
 	}
 	line := func(i int) string { return fmt.Sprint(i+1, " ", w.Terms[i]) }
 	if format == "csv" {
-		a.println("n,square,x,y")
+		console.Println("n,square,x,y")
 		line = func(i int) string {
 			at := queen.Locate(w.Terms[i])
 			return fmt.Sprintf("%d,%d,%d,%d", i+1, w.Terms[i], at.X, at.Y)
 		}
 	}
 	for i := 0; i < len(w.Terms) && err == nil; i++ {
-		err = a.stream(line(i))
+		err = console.Stream(line(i))
 	}
 	return err
 }

@@ -15,9 +15,13 @@ func TestSuite(t *testing.T) {
 }
 
 func TestHarness(t *testing.T) {
-	cfg := config()
-	cfg.Dir = t.TempDir()
-	results, err := bench.Run(t.Context(), cfg)
+	results, err := bench.Run(t.Context(), bench.Config{
+		Suite:      "quick",
+		Boards:     []tour.Board{{Rows: 6, Cols: 6}},
+		Strategies: []string{"pruned", "lookahead"},
+		Counters:   []tour.Strategy{deadEnd{}},
+		Dir:        t.TempDir(),
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Package compare sets new timings against old: from run folders, Go benchmark files or git revisions.
+// Package compare sets new results against old: from run folders, Go benchmark files or git revisions.
 package compare
 
 import (
@@ -6,178 +6,232 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/internal/gate"
+	"golang.org/x/perf/benchunit"
+
+	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/gobuild"
 	"github.com/tourbench/tourbench/internal/human"
-	"github.com/tourbench/tourbench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/verdict"
 )
 
-// Options say how to compare. All but the threshold are for revisions.
+// Options say how to compare. All but the first two are for revisions.
 type Options struct {
-	Threshold float64 // a fraction
-	Package   string  // that holds the benchmarks, from the module's root
-	Bench     string  // as for go test -bench
-	Budget    time.Duration
-	Progress  func(label string) func(done float64)
+	Threshold float64  // a fraction
+	Gate      []string // the units that can fail; the time if it is empty
+
+	Package  string // that holds the benchmarks, from the module's root
+	Bench    string // as for go test -bench
+	Flags    []string
+	RunEnv   []string
+	Budget   time.Duration
+	Profiled int // the most regressions to profile
+	Progress func(label string) func(done float64)
+	Notify   func(message string)
 }
 
-// A Row is one benchmark on both sides.
+// A Row is one benchmark in one unit.
 type Row struct {
-	Name     string
-	Old, New *series
-	Ratio    verdict.Estimate // new time over old
-	Fault    string           // a wrong count or a failure, in place of a ratio
+	Name, Unit string
+	Old, New   float64
+	Ratio      verdict.Estimate // new over old
+	Samples    int              // on the side that has fewer
+	Verdict    verdict.Verdict
+	Regression bool
+	Gated      bool
+	Fault      string // a wrong count or a failure, in place of figures
+	Work       string // how the benchmark's work changed, if it counts any
+
+	pair *pair
 }
 
 // A Comparison is the rows, and what to bear in mind about them.
 type Comparison struct {
-	Threshold float64
-	Rows      []Row
-	Warnings  []string
+	Options
+	Sides       [2]string
+	Rows        []*Row
+	Warnings    []string
+	Differences []Difference
+
+	sides      [2]*side
+	pairs      []*pair
+	alternated []string          // the benchmarks that could not share a core
+	lacking    map[string]string // for each unit that a side lacks, the first benchmark to lack it
+	needed     int               // samples a side, if there were too few to decide anything
 }
 
 // Run compares two stored results, or two revisions. An error means that there was nothing to compare.
 func Run(ctx context.Context, before, after string, o Options) (*Comparison, error) {
-	isStored := func(argument string) bool {
-		info, err := os.Stat(argument)
-		if err != nil || !info.IsDir() {
-			return err == nil
-		}
-		return storedIn(argument) != ""
-	}
+	c := &Comparison{Options: o, Sides: [2]string{before, after}}
+	var err error
 	switch {
+	case before == "-" && after == "-":
+		err = errors.New("only one side can be standard input")
 	case isStored(before) && isStored(after):
-		return stored(before, after, o.Threshold)
+		err = c.stored()
 	case isStored(before) && before != ".":
-		return nil, notStored(after)
+		err = notStored(after)
 	case isStored(after) && after != ".":
-		return nil, notStored(before)
+		err = notStored(before)
+	default:
+		err = c.revisions(ctx)
 	}
-	return revisions(ctx, [2]string{before, after}, o)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.checkGate()
+}
+
+func isStored(argument string) bool {
+	info, err := os.Stat(argument)
+	if err != nil || !info.IsDir() {
+		return err == nil || argument == "-"
+	}
+	return storedIn(argument) != ""
 }
 
 func notStored(argument string) error {
 	return fmt.Errorf("%s is not a run folder or a benchmark file, as the other side is", argument)
 }
 
-// storedIn returns the file with the results of a folder, if it has one.
-func storedIn(dir string) string {
-	for _, name := range []string{runfile.JSONName, runfile.BenchName} {
-		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			return filepath.Join(dir, name)
-		}
+func (c *Comparison) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
 	}
-	return ""
 }
 
-func stored(oldPath, newPath string, threshold float64) (*Comparison, error) {
-	before, oldErr := load(oldPath)
-	after, newErr := load(newPath)
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return nil, err
+// gates takes ns/op for sec/op, and MB/s for B/s.
+func (o Options) gates(unit string) bool {
+	if len(o.Gate) == 0 {
+		return unit == gobuild.TimeUnit
 	}
-	c, err := match(before, after, threshold)
-	if err != nil {
-		return nil, err
-	}
-	for i, row := range c.Rows {
-		if row.Fault == "" {
-			ratio := verdict.Unpaired(row.New.seconds, row.Old.seconds, verdict.Alpha/float64(len(c.Rows)))
-			// Between two runs the machine drifts at least as far as within one.
-			noise := 1 + max(row.Old.noise, row.New.noise)
-			ratio.Low, ratio.High = min(ratio.Low, ratio.Value/noise), max(ratio.High, ratio.Value*noise)
-			c.Rows[i].Ratio = ratio
-		}
-	}
-	c.Warnings = append(c.Warnings, "stored results were not interleaved, so a change in the machine's load reads as a change in the code; compare revisions to rule that out")
-	return c, nil
+	return slices.ContainsFunc(o.Gate, func(gated string) bool { return sameUnit(gated, unit) })
 }
 
-// match pairs the benchmarks of two sides, and finds the faults that need no statistics.
-func match(before, after *results, threshold float64) (*Comparison, error) {
-	c := &Comparison{Threshold: threshold, Warnings: slices.Concat(before.warnings, after.warnings)}
-	shared := 0
-	for _, now := range after.series {
-		row := Row{Name: after.label(now), Old: before.find(now, after), New: now}
-		if row.Old != nil {
-			shared++
-		}
-		switch {
-		case now.failure != "":
-			row.Fault = "FAILED: " + now.failure
-		case row.Old == nil:
-			continue
-		case row.Old.failure != "":
-			c.Warnings = append(c.Warnings, now.name+" failed on the old side, so it is left out")
-			continue
-		case row.Old.answer != "" && now.answer != "" && row.Old.answer != now.answer:
-			row.Fault = fmt.Sprintf("WRONG COUNT: %s became %s", row.Old.answer, now.answer)
-		}
-		c.Rows = append(c.Rows, row)
-	}
-	if len(c.Rows) == 0 {
-		return nil, errors.New("the two sides have no benchmark in common")
-	}
-	if alone := len(before.series) + len(after.series) - 2*shared; alone > 0 {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("left out, as on one side only: %s", human.Plural(alone, "benchmark")))
-	}
-	if before.machine != after.machine {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("the machines differ: %q and %q", before.machine, after.machine))
-	}
-	if before.cycles != after.cycles && before.cycles != "" && after.cycles != "" {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("the cycle sources differ (%s and %s), so their cycles cannot be compared", before.cycles, after.cycles))
-	}
-	return c, nil
+func sameUnit(a, b string) bool {
+	_, a = benchunit.Tidy(1, a)
+	_, b = benchunit.Tidy(1, b)
+	return a == b
 }
 
-// Err returns nil unless there is a wrong count, a failure or a regression.
-func (c *Comparison) Err() error {
-	faults, regressions := 0, 0
+// checkGate refuses to pass on a unit that nothing was compared in.
+func (c *Comparison) checkGate() error {
+	if c.count(func(r *Row) bool { return r.Fault != "" }) > 0 {
+		return nil
+	}
+	var units []string
 	for _, row := range c.Rows {
-		if row.Fault != "" {
-			faults++
-		} else if gate.Regressed(row.Ratio, c.Threshold) {
-			regressions++
+		if !slices.Contains(units, row.Unit) {
+			units = append(units, row.Unit)
 		}
 	}
-	switch {
-	case faults > 0:
-		return fmt.Errorf("a wrong count or a failure in %s", human.Plural(faults, "benchmark"))
-	case regressions > 0:
-		return fmt.Errorf("%s past the threshold of %.3g%%", human.Plural(regressions, "regression"), 100*c.Threshold)
+	for _, gated := range c.Gate {
+		if !slices.ContainsFunc(units, func(unit string) bool { return sameUnit(unit, gated) }) {
+			return fmt.Errorf("--gate names %s, but the two sides share only %s", gated, human.List(units))
+		}
+	}
+	if c.count(func(r *Row) bool { return r.Gated }) == 0 {
+		c.warn("no benchmark reports a time, so nothing can fail: choose from %s with --gate", human.List(units))
 	}
 	return nil
 }
 
-// Table lays out the rows.
-func (c *Comparison) Table() human.Table {
-	t := human.Table{Header: []string{"benchmark", "old", "new", "change", "interval", "n", "verdict", "work"}, Align: "lrrrrrll"}
-	change := func(ratio float64) string { return fmt.Sprintf("%+.1f%%", 100*(ratio-1)) }
-	median := func(s *series) string { return human.Seconds(verdict.Median(s.seconds, verdict.Alpha).Value) }
-	for _, row := range c.Rows {
-		if row.Fault != "" {
-			t.Add(row.Name, row.Fault)
+// alpha shares the chance of a false alarm among the rows that can fail, and again among those of each other unit.
+func (c *Comparison) alpha(unit string) float64 {
+	rows := 0
+	for _, p := range c.pairs {
+		for _, other := range p.units() {
+			if other == unit || c.gates(unit) && c.gates(other) {
+				rows++
+			}
+		}
+	}
+	return verdict.Alpha / float64(max(1, rows))
+}
+
+// addRows judges each unit of each pair. estimate gives the ratio for values that vary.
+func (c *Comparison) addRows(estimate func(p *pair, unit string, alpha float64) verdict.Estimate) {
+	alphas := map[string]float64{}
+	for _, p := range c.pairs {
+		if fault := p.fault(); fault != "" {
+			c.Rows = append(c.Rows, &Row{Name: p.label, Unit: gobuild.TimeUnit, Fault: fault, Gated: true, pair: p})
 			continue
 		}
-		outcome, interval, work := string(gate.Judge(row.Ratio, c.Threshold)), change(row.Ratio.Low)+" to "+change(row.Ratio.High), ""
-		if gate.Regressed(row.Ratio, c.Threshold) {
-			outcome += ": REGRESSION"
+		for _, unit := range p.units() {
+			before, after := p.old.Values[unit], p.new.Values[unit]
+			row := &Row{
+				Name: p.label, Unit: unit, Old: verdict.Middle(before), New: verdict.Middle(after),
+				Samples: min(len(before), len(after)), Gated: c.gates(unit), pair: p,
+			}
+			if alphas[unit] == 0 {
+				alphas[unit] = c.alpha(unit)
+			}
+			switch {
+			case c.isExact(unit, before, after):
+				row.Ratio = verdict.Exactly(verdict.Ratio(row.New, row.Old))
+			case min(slices.Min(before), slices.Min(after)) < 0:
+				row.Ratio = verdict.Unbounded(1)
+				c.warn("%s has negative values in %s, which have no ratio", p.label, unit)
+			default:
+				row.Ratio = estimate(p, unit, alphas[unit])
+			}
+			c.judge(row)
+			c.Rows = append(c.Rows, row)
 		}
-		if row.Ratio.Confidence < 1-verdict.Alpha {
-			interval = "too few samples"
-		}
-		switch before, after := row.Old.work, row.New.work; {
-		case before == 0 || after == 0:
-		case before == after:
-			work = "same"
-		default:
-			work = fmt.Sprintf("%s → %s %s (%+d)", human.Int(before), human.Int(after), row.New.unit, int64(after-before))
-		}
-		t.Add(row.Name, median(row.Old), median(row.New), change(row.Ratio.Value), interval, human.Int(min(len(row.Old.seconds), len(row.New.seconds))), outcome, work)
 	}
-	return t
+}
+
+func (c *Comparison) judge(row *Row) {
+	// The figures of a row must agree, so one side follows from the other and the ratio.
+	if row.Old > 0 && row.New > 0 && row.Ratio.Value > 0 && row.Ratio.Low != row.Ratio.High {
+		row.New = row.Old * row.Ratio.Value
+	}
+	cost := row.Ratio
+	if c.sides[0].HigherIsBetter(row.Unit) || c.sides[1].HigherIsBetter(row.Unit) {
+		cost = cost.Inverse()
+	}
+	row.Verdict = verdict.Judge(cost, c.Threshold)
+	row.Regression = row.Gated && verdict.Regressed(cost, c.Threshold)
+	if row.Unit == gobuild.TimeUnit {
+		row.Work = row.pair.work()
+	}
+}
+
+// isExact reports whether a unit is a count that came out the same every time.
+func (c *Comparison) isExact(unit string, before, after []float64) bool {
+	const repeats = 3
+	constant := slices.Min(before) == slices.Max(before) && slices.Min(after) == slices.Max(after)
+	declared := unit == "allocs/op" || unit == "B/op" || c.sides[0].IsExact(unit) || c.sides[1].IsExact(unit)
+	return constant && (declared || unit != gobuild.TimeUnit && min(len(before), len(after)) >= repeats)
+}
+
+func (c *Comparison) count(matches func(*Row) bool) (rows int) {
+	for _, row := range c.Rows {
+		if matches(row) {
+			rows++
+		}
+	}
+	return rows
+}
+
+// Err returns nil if the comparison passes, and otherwise the reason with its exit status.
+func (c *Comparison) Err(strict bool) error {
+	failed := slices.IndexFunc(c.Rows, func(r *Row) bool { return r.Fault != "" })
+	regressions := c.count(func(r *Row) bool { return r.Regression })
+	undecided := c.count(func(r *Row) bool { return r.Gated && r.Verdict == verdict.Undecided })
+	switch {
+	case failed >= 0:
+		return console.Failure(fmt.Errorf("%s: %s", c.Rows[failed].Name, c.Rows[failed].Fault))
+	case regressions > 0:
+		return console.Failure(fmt.Errorf("%s past the threshold of %.3g%%", human.Plural(regressions, "regression"), 100*c.Threshold))
+	case c.needed > 0:
+		return fmt.Errorf("too few samples to decide any row: it takes %d samples a side, as from go test -count=%[1]d", c.needed)
+	case strict && undecided > 0:
+		return console.WithStatus(console.ExitUndecided, fmt.Errorf("%s could not be decided, and --strict is set", human.Plural(undecided, "row")))
+	case strict && c.count(func(r *Row) bool { return r.Gated }) == 0:
+		return console.WithStatus(console.ExitUndecided, errors.New("no row can fail, and --strict is set"))
+	}
+	return nil
 }

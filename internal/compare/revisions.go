@@ -5,150 +5,256 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/tourbench/tourbench/internal/gate"
+	"golang.org/x/perf/benchfmt"
+
 	"github.com/tourbench/tourbench/internal/gobuild"
+	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/measure"
 	"github.com/tourbench/tourbench/internal/process"
+	"github.com/tourbench/tourbench/internal/verdict"
 )
-
-// sampleTime is short, so that the two halves of a pair meet the same machine.
-const sampleTime = "20ms"
 
 // A build is one side's test binaries.
 type build struct {
-	gobuild.Linker
-	revision string
+	target gobuild.Target
+	tests  map[string]*gobuild.Tests // by import path
 }
 
-func (b *build) link(ctx context.Context, layouts int) error {
-	if err := b.Link(ctx, layouts); err != nil {
-		return fmt.Errorf("cannot build %s at %s: %w", b.Package, b.revision, err)
-	}
-	return nil
+// errOldSide marks an old revision that does not build, which is no fault of the new one.
+var errOldSide = errors.New("cannot build the old side")
+
+// A workshop is where revisions are built.
+type workshop struct {
+	*gobuild.Scratch
+	repository *gobuild.Repository
 }
 
-func revisions(ctx context.Context, names [2]string, o Options) (*Comparison, error) {
-	if _, err := regexp.Compile(o.Bench); err != nil {
-		return nil, fmt.Errorf("--bench: %w", err)
-	}
-	root, err := gobuild.ModuleRoot(ctx, fmt.Sprintf("%s and %s are not stored results, and comparing revisions", names[0], names[1]))
+func openWorkshop(ctx context.Context, purpose string) (*workshop, error) {
+	scratch, err := gobuild.NewScratch(ctx, purpose)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "tourbench-compare-")
+	w := &workshop{Scratch: scratch}
+	root, err := scratch.ModuleRoot(ctx, purpose)
+	if err == nil {
+		w.repository, err = gobuild.OpenRepository(ctx, root)
+	}
 	if err != nil {
+		scratch.Remove()
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	var sources [2]string
-	for side, name := range names {
-		if sources[side], err = checkOut(ctx, root, name, filepath.Join(scratch, fmt.Sprint("source", side))); err != nil {
-			return nil, err
-		}
-	}
-	var builds [2]*build
-	var found [2]*results
-	progress := o.Progress("building")
-	for side, source := range sources {
-		b := &build{revision: names[side], Linker: gobuild.Linker{
-			Dir: source, Package: "./" + filepath.ToSlash(filepath.Clean(o.Package)), Test: true,
-			Flags: []string{"-trimpath"}, Scratch: scratch, Name: fmt.Sprint("side", side),
-		}}
-		if err := b.link(ctx, 1); err != nil {
-			return nil, err
-		}
-		builds[side] = b
-		progress(float64(side+1) / 2)
-		if found[side], err = b.run(ctx, 0, o.Bench, "1x"); err != nil {
-			return nil, fmt.Errorf("at %s: %w", names[side], err)
-		}
-	}
-	c, err := match(found[0], found[1], o.Threshold)
-	if err != nil {
-		return nil, err
-	}
-	return c, c.interleave(ctx, builds, o)
+	return w, nil
 }
 
-// checkOut copies a revision into dir, and returns its module's root. It goes through an index of
-// its own, so the user's index and working tree are not touched.
-func checkOut(ctx context.Context, root, revision, dir string) (string, error) {
-	if revision == "." {
-		return root, nil
+// MergeBase reads BASE...HEAD as the two revisions that a pull request sets against each other.
+func MergeBase(ctx context.Context, revisions string) (before, after string, err error) {
+	base, head, ok := strings.Cut(revisions, "...")
+	if !ok {
+		return "", "", errors.New("compare takes OLD and NEW, or BASE...HEAD; see bench compare --help")
 	}
-	git := func(in string, args ...string) (string, error) {
-		output, err := process.Output(ctx, in, []string{"GIT_INDEX_FILE=" + dir + ".index"}, "git", args...)
-		return strings.TrimSpace(output), err
-	}
-	within, err := git(root, "rev-parse", "--show-prefix")
+	repository, err := gobuild.OpenRepository(ctx, "")
 	if err != nil {
-		return "", fmt.Errorf("comparing revisions needs git and a repository: %w", err)
+		return "", "", err
 	}
-	commit, err := git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if err != nil {
-		return "", fmt.Errorf("%q is not a run folder, a benchmark file or a git revision", revision)
+	after = cmp.Or(head, "HEAD")
+	if after == "." {
+		head = ""
 	}
-	top := filepath.Join(root, strings.Repeat("../", strings.Count(within, "/")))
-	if _, err := git(top, "read-tree", "--no-sparse-checkout", commit[strings.LastIndex(commit, "\n")+1:]); err != nil {
-		return "", err
+	baseCommit, baseErr := repository.Commit(ctx, cmp.Or(base, "HEAD"))
+	headCommit, headErr := repository.Commit(ctx, cmp.Or(head, "HEAD"))
+	if err := cmp.Or(baseErr, headErr); err != nil {
+		return "", "", err
 	}
-	_, err = git(top, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/")
-	return filepath.Join(dir, within), err
+	if before, err = repository.Git(ctx, "merge-base", baseCommit, headCommit); err != nil {
+		return "", "", fmt.Errorf("%s has no merge base; a shallow clone must fetch more history", revisions)
+	}
+	return before, after, nil
 }
 
-func (b *build) run(ctx context.Context, layout int, pattern, length string) (*results, error) {
-	if _, err := os.Stat(b.Binaries[layout]); err != nil {
-		return nil, errors.New("the package has no tests")
-	}
-	output, err := process.Output(ctx, filepath.Join(b.Dir, b.Package), nil, b.Binaries[layout], "-test.run=^$", "-test.bench="+pattern, "-test.benchtime="+length)
-	r := fromBenchmarks(output)
-	switch {
-	case slices.ContainsFunc(r.series, func(s *series) bool { return s.failure != "" }):
-	case err != nil && ctx.Err() == nil: // a crash names no benchmark
-		r.get("", "(the benchmark binary)", "").failure = err.Error()
-	case len(r.series) == 0:
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("no benchmark matches %q", pattern))
-	}
-	return r, nil
-}
-
-// interleave replaces the single samples of the rows with paired ones.
-func (c *Comparison) interleave(ctx context.Context, builds [2]*build, o Options) error {
-	var duels []*gate.Duel
-	var rows []*Row
-	for i := range c.Rows {
-		row := &c.Rows[i]
-		if row.Fault != "" {
-			continue
-		}
-		// On one processor go test adds no suffix, and what was taken for one is part of the name.
-		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(row.New.name), "/", "$/^") + "(" + row.New.procs + ")?$"
-		rows, duels = append(rows, row), append(duels, &gate.Duel{Measure: func(ctx context.Context, side, layout int) (float64, error) {
-			r, err := builds[side].run(ctx, layout, "^Benchmark"+pattern[1:], sampleTime)
-			if err != nil {
-				return 0, err
-			}
-			s := cmp.Or(r.find(row.New, r), r.series[0])
-			if s.failure != "" || s.answer != [2]*series{row.Old, row.New}[side].answer {
-				return 0, errors.New(cmp.Or(s.failure, "its count varies"))
-			}
-			return s.seconds[0], nil
-		}})
-	}
-	link := func(ctx context.Context, side, layouts int) error { return builds[side].link(ctx, layouts) }
-	m := gate.Match{Duels: duels, Link: link, Threshold: o.Threshold, Budget: o.Budget, Progress: o.Progress("comparing")}
-	if err := m.Decide(ctx); err != nil {
+func (c *Comparison) revisions(ctx context.Context) error {
+	if err := gobuild.CheckPattern(c.Bench); err != nil {
 		return err
 	}
-	for i, d := range duels {
-		if rows[i].Old.seconds, rows[i].New.seconds, rows[i].Ratio = d.Samples[0], d.Samples[1], d.Ratio; d.Err != nil {
-			rows[i].Fault = "FAILED: " + d.Err.Error()
+	w, err := openWorkshop(ctx, fmt.Sprintf("%s and %s are not stored results, and comparing revisions", c.Sides[0], c.Sides[1]))
+	if err != nil {
+		return err
+	}
+	defer w.Remove()
+
+	var builds [2]*build
+	for i, revision := range c.Sides {
+		if builds[i], err = c.checkOut(ctx, w, revision); err != nil {
+			return err
 		}
 	}
+	unchanged := func() error { return nil }
+	if at := slices.Index(c.Sides[:], "."); at >= 0 {
+		unchanged = w.Watch(ctx, builds[at].target)
+	}
+	if err := c.findBenchmarks(ctx, w, builds); err != nil {
+		return err
+	}
+	if err := c.match(); err != nil {
+		return err
+	}
+	if err := c.interleave(ctx, builds); err != nil {
+		return err
+	}
+	c.profileRegressions(ctx, builds)
+	return unchanged()
+}
+
+func (c *Comparison) checkOut(ctx context.Context, w *workshop, revision string) (*build, error) {
+	target, err := w.repository.Checkout(ctx, w.Scratch, revision)
+	if err != nil {
+		return nil, err
+	}
+	target.Flags, target.RunEnv, target.Package = c.Flags, c.RunEnv, cmp.Or(c.Package, "./bench")
+	folder := strings.TrimSuffix(target.Package, "/...")
+	_, err = os.Stat(filepath.Join(target.Dir, folder))
+	switch {
+	case err == nil:
+		target.Package = "./" + filepath.ToSlash(filepath.Clean(target.Package))
+	case c.Package == "":
+		target.Package = "./..."
+	}
+	return &build{target, map[string]*gobuild.Tests{}}, nil
+}
+
+// findBenchmarks builds each package of each side, and runs its benchmarks for a moment.
+func (c *Comparison) findBenchmarks(ctx context.Context, w *workshop, builds [2]*build) error {
+	progress := c.Progress("building")
+	var built []*gobuild.Tests
+	for i, b := range builds {
+		results := new(gobuild.Results)
+		c.sides[i] = &side{Results: results}
+		packages, err := w.List(ctx, b.target)
+		if err != nil {
+			results.Crash = human.Line(err.Error())
+		}
+		for n, p := range packages {
+			progress((float64(i) + float64(n)/float64(len(packages))) / 2)
+			if !p.HasTests() && p.Error == nil {
+				// A package without tests must still compile.
+				if _, err := w.Go(ctx, b.target.Dir, b.target.Env, slices.Concat([]string{"list", "-export", "-buildvcs=false"}, c.Flags, []string{p.ImportPath})...); err != nil {
+					results.Crash = human.Line(fmt.Sprintf("cannot build %s: %v", p.ImportPath, err))
+				}
+				continue
+			}
+			tests := w.Tests(b.target, p)
+			if err := tests.Link(ctx, 1); err != nil {
+				results.Crash = human.Line(fmt.Sprintf("cannot build %s: %v", p.ImportPath, err))
+				continue
+			}
+			b.tests[p.ImportPath], built = tests, append(built, tests)
+			results.Series = append(results.Series, tests.Find(ctx, c.Bench)...)
+			maps.Copy(c.unitsOf(i), tests.Units)
+		}
+	}
+	old, current := c.sides[0], c.sides[1]
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case len(old.Series) == 0 && old.Crash != "":
+		return fmt.Errorf("%w, %s: %s", errOldSide, c.Sides[0], old.Crash)
+	case len(old.Series)+len(current.Series) == 0 && current.Crash == "":
+		return gobuild.NoMatch(ctx, c.Bench, built[len(builds[0].tests):]...)
+	}
 	return nil
+}
+
+func (c *Comparison) unitsOf(side int) benchfmt.UnitMetadataMap {
+	if c.sides[side].Units == nil {
+		c.sides[side].Units = benchfmt.UnitMetadataMap{}
+	}
+	return c.sides[side].Units
+}
+
+// mostBinaries bounds the space that a side's layouts take.
+const mostBinaries, mostLayouts = 60, 24
+
+// interleave replaces the single samples of the pairs with rounds, and judges them.
+func (c *Comparison) interleave(ctx context.Context, builds [2]*build) error {
+	began := time.Now()
+	subjects, linkers := map[*pair]*measure.Subject{}, map[*measure.Subject][2]*gobuild.Linker{}
+	d := measure.Decision{Threshold: c.Threshold, Alpha: c.alpha(gobuild.TimeUnit), Progress: c.Progress("comparing")}
+	progress := c.Progress("pacing")
+	for i, p := range c.pairs {
+		progress(float64(i) / float64(len(c.pairs)))
+		if p.fault() != "" {
+			continue
+		}
+		old, current := builds[0].tests[p.old.Package], builds[1].tests[p.new.Package]
+		s := current.Subject(p.new.Name, "")
+		s.Anchor = old.Subject(p.old.Name, "")
+		s.Anchor.FindPace(ctx, 0)
+		s.FindPace(ctx, 0)
+		subjects[p], linkers[s], d.Subjects = s, [2]*gobuild.Linker{&old.Linker, &current.Linker}, append(d.Subjects, s)
+	}
+
+	d.Budget = c.Budget - time.Since(began)
+	d.Layouts = min(max(mostBinaries/max(1, len(builds[1].tests)), verdict.LeastRounds), mostLayouts)
+	d.Prepare = func(ctx context.Context, round int, open []*measure.Subject) error {
+		needed := map[*gobuild.Linker]bool{}
+		for _, s := range open {
+			needed[linkers[s][0]], needed[linkers[s][1]] = true, true
+		}
+		return gobuild.LinkAll(ctx, slices.Collect(maps.Keys(needed)), min(round+1, d.Layouts))
+	}
+	const linkSeconds = 0.5
+	if least := d.LeastSeconds() + linkSeconds*float64(verdict.LeastRounds*len(builds[1].tests)); least > d.Budget.Seconds() && least > 10 {
+		c.Notify(fmt.Sprintf("the fewest rounds that can decide %s take about %s, which is past the budget; --bench chooses fewer",
+			human.Plural(len(d.Subjects), "benchmark"), human.Roughly(least)))
+	}
+	times, err := d.Decide(ctx)
+	if err != nil {
+		return err
+	}
+
+	c.pairs = slices.DeleteFunc(c.pairs, func(p *pair) bool { return subjects[p] != nil && !c.takeSamples(p, subjects[p]) })
+	if len(c.pairs) == 0 {
+		return errors.New("nothing was compared: " + human.Line(strings.Join(c.Warnings, "; ")))
+	}
+	c.addRows(func(p *pair, unit string, alpha float64) verdict.Estimate {
+		before, after := p.old.Values[unit], p.new.Values[unit]
+		switch {
+		case unit == gobuild.TimeUnit:
+			return times[subjects[p]]
+		case slices.Contains(before, 0) || slices.Contains(after, 0):
+			return verdict.Unpaired(after, before, alpha)
+		}
+		return verdict.Paired(after, before, alpha)
+	})
+	return nil
+}
+
+// takeSamples moves a subject's rounds into its pair, and reports whether the pair is still to be judged.
+func (c *Comparison) takeSamples(p *pair, s *measure.Subject) bool {
+	switch {
+	case s.Err != nil:
+		p.new.Failure = human.Line(s.Err.Error())
+		return true
+	case s.Anchor.Err != nil:
+		c.warn("%s failed on the old side, so it is left out: %s", p.label, human.Line(s.Anchor.Err.Error()))
+		return false
+	case !s.SharesCore() && process.CanPin:
+		c.alternated = append(c.alternated, p.label)
+	}
+	for series, readings := range map[*gobuild.Series][]measure.Reading{p.old: s.Anchors, p.new: s.Rounds} {
+		series.Values = map[string][]float64{}
+		for _, r := range readings {
+			for unit, value := range r.Metrics {
+				series.Values[unit] = append(series.Values[unit], value)
+			}
+			series.Iterations = r.Calls
+		}
+	}
+	return true
 }

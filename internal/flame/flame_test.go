@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
 func sample(functions ...string) *profile.Sample {
@@ -44,26 +42,49 @@ func TestFold(t *testing.T) {
 	}
 }
 
+// descend works only at the bottom, far below the frames that a sample keeps.
+func descend(ctx context.Context, depth int) (sum int) {
+	if depth > 0 {
+		return descend(ctx, depth-1) + 1
+	}
+	for ctx.Err() == nil {
+		for i := range 100_000 {
+			sum += i * i
+		}
+	}
+	return sum
+}
+
+func TestAModuleWithoutADotIsNotTheStandardLibrary(t *testing.T) {
+	for function, want := range map[string]bool{"queens/search.visit": true, "main.f": true, "sort.Sort": false, "math/big.nat.add": false} {
+		if IsOwn(function) != want {
+			t.Errorf("IsOwn(%q) is %t", function, !want)
+		}
+	}
+}
+
 func TestSearchTooDeepForAnyWholeSample(t *testing.T) {
 	if testing.Short() {
 		t.Skip("an emulator takes no profiles")
 	}
-	cpu, _, err := Record(t.Context(), 500*time.Millisecond, func(ctx context.Context) error {
-		_, err := tour.Named("pruned").Count(ctx, tour.Board{Rows: 14, Cols: 14}, tour.Options{})
-		return err
+	cpu, _, err := Record(t.Context(), 500*time.Millisecond, func(ctx context.Context) (uint64, error) {
+		return uint64(descend(ctx, 200)), ctx.Err()
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	searching := 0
-	for _, s := range cpu.stacks {
-		if text := names(s); strings.Contains(text, "visitUnsplit") {
-			if searching++; strings.Count(text, "visitUnsplit") != 1 || !strings.Contains(text, "flame.Record") {
-				t.Fatalf("a stack was not repaired: %s", text)
-			}
+	for s := range cpu.samples {
+		text := names(s)
+		if !strings.Contains(text, "descend") {
+			continue
+		}
+		searching++
+		if strings.Count(text, "descend") != 1 || !strings.Contains(text, "flame.Record") {
+			t.Fatalf("a stack was not repaired: %s", text)
 		}
 	}
-	if err := cpu.Folded().CheckValid(); err != nil || searching == 0 || !strings.HasPrefix(cpu.HotLines(1)[0].File, "enumerators/tour/") {
+	if err := cpu.Folded.CheckValid(); err != nil || searching == 0 || !strings.HasSuffix(cpu.HotLines(1)[0].File, "flame/flame_test.go") {
 		t.Errorf("%d samples in the search, the hottest on %+v: %v", searching, cpu.HotLines(1), err)
 	}
 }

@@ -78,10 +78,21 @@ func fold(p *profile.Profile, witness stack) []stack {
 	return stacks
 }
 
-// isOwn reports whether a function is outside the standard library, whose paths have no dot in their first part.
-func isOwn(function string) bool {
-	first, _, nested := strings.Cut(function, "/")
-	return nested && strings.Contains(first, ".") || strings.HasPrefix(function, "main.")
+// standardRoots are the first parts of the standard library's paths. A dot in a path cannot tell, since a module need not have one.
+var standardRoots = strings.Fields(`archive bufio bytes cmp compress container context crypto database debug embed encoding errors
+	expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime slices
+	sort strconv strings structs sync syscall testing text time unicode unique unsafe vendor weak`)
+
+// IsOwn reports whether a function is outside the standard library. Those of the runtime's assembly have no package.
+func IsOwn(function string) bool {
+	root, _, nested := strings.Cut(function, "/")
+	if !nested || strings.Contains(root, "[") {
+		var qualified bool
+		if root, _, qualified = strings.Cut(root, "."); !qualified {
+			return false
+		}
+	}
+	return !slices.Contains(standardRoots, root)
 }
 
 // shortName drops the folders of a function's package.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/pprof"
@@ -16,27 +18,76 @@ import (
 	"github.com/google/pprof/profile"
 )
 
-// A Recording is a profile as the runtime wrote it, and its stacks folded.
+// A Recording is a profile as the runtime wrote it, and with its stacks folded.
 type Recording struct {
-	Raw    *profile.Profile
-	stacks []stack
+	Raw, Folded *profile.Profile
+	Calls       int // that it covers, or 0 if that is not known
+}
+
+// ErrUnavailable marks a profile that could not be taken, through no wrong answer.
+var ErrUnavailable = errors.New("cannot profile")
+
+// storedRecording is how a worker sends a recording.
+type storedRecording struct {
+	Raw, Folded []byte
+	Calls       int
+}
+
+// MarshalJSON writes the profiles in pprof's format.
+func (r *Recording) MarshalJSON() ([]byte, error) {
+	var raw, folded bytes.Buffer
+	if err := errors.Join(r.Raw.WriteUncompressed(&raw), r.Folded.WriteUncompressed(&folded)); err != nil {
+		return nil, err
+	}
+	return json.Marshal(storedRecording{raw.Bytes(), folded.Bytes(), r.Calls})
+}
+
+// UnmarshalJSON is the reverse of MarshalJSON.
+func (r *Recording) UnmarshalJSON(text []byte) error {
+	var stored storedRecording
+	if err := json.Unmarshal(text, &stored); err != nil {
+		return err
+	}
+	raw, rawErr := profile.ParseData(stored.Raw)
+	folded, foldedErr := profile.ParseData(stored.Folded)
+	*r = Recording{raw, folded, stored.Calls}
+	return errors.Join(rawErr, foldedErr)
+}
+
+// Open reads a profile that a test binary wrote.
+func Open(file string, calls int) (*Recording, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	p, err := profile.ParseData(data)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return newRecording(p, nil, calls), nil
 }
 
 // Record calls call again and again for a time, and returns where the CPU and the allocations went.
-func Record(ctx context.Context, length time.Duration, call func(context.Context) error) (cpu, allocs *Recording, err error) {
+func Record(ctx context.Context, length time.Duration, call func(context.Context) (uint64, error)) (cpu, allocs *Recording, err error) {
 	before, err := allocations()
 	if err != nil {
 		return nil, nil, err
 	}
 	var buffer bytes.Buffer
 	if err := pprof.StartCPUProfile(&buffer); err != nil {
-		return nil, nil, fmt.Errorf("cannot profile: %w", err)
+		return nil, nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	limited, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
 	spy := &witness{Context: limited}
+	began, calls, finished := time.Now(), 0, time.Duration(0)
 	for err == nil && limited.Err() == nil {
-		err = call(spy)
+		if _, err = call(spy); err == nil {
+			calls, finished = calls+1, time.Since(began)
+		}
+	}
+	if finished < time.Since(began)*9/10 { // too much of the profile is of a call that was cut short
+		calls = 0
 	}
 	pprof.StopCPUProfile()
 	if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) && err != nil {
@@ -55,14 +106,14 @@ func Record(ctx context.Context, length time.Duration, call func(context.Context
 	if err != nil {
 		return nil, nil, err
 	}
-	return newRecording(spent, spy.stack()), newRecording(allocated, spy.stack()), nil
+	return newRecording(spent, spy.stack(), calls), newRecording(allocated, spy.stack(), calls), nil
 }
 
-func newRecording(p *profile.Profile, witness stack) *Recording {
+func newRecording(p *profile.Profile, witness stack, calls int) *Recording {
 	for _, mapping := range p.Mapping { // a profile is passed on, and needs no path
 		mapping.File = filepath.Base(mapping.File)
 	}
-	return &Recording{p, fold(p, witness)}
+	return &Recording{p, withStacks(p, fold(p, witness)), calls}
 }
 
 func allocations() (*profile.Profile, error) {

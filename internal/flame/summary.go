@@ -16,8 +16,39 @@ import (
 // valueIndex selects nanoseconds in a CPU profile, and allocated bytes in one of allocations.
 const valueIndex = 1
 
-// harnessCall is the function through which the harness calls every strategy.
-const harnessCall = "github.com/tourbench/tourbench/internal/workload.(*Workload).Call"
+const (
+	modulePrefix = "github.com/tourbench/tourbench/"
+	// harness is the path of the packages through which every contender is called.
+	harness = modulePrefix + "bench"
+)
+
+// withoutHarness drops the frames down to the last of the harness or of package testing.
+func (s stack) withoutHarness() stack {
+	for i, line := range slices.Backward(s) {
+		name := line.Function.Name
+		if strings.HasPrefix(name, harness+".") || strings.HasPrefix(name, harness+"/") || strings.HasPrefix(name, "testing.(*B).runN") {
+			return s[i+1:]
+		}
+	}
+	return s
+}
+
+// PerCall is the nanoseconds or bytes of one call, or 0 if that is not known.
+func (r *Recording) PerCall() float64 {
+	if r.Calls == 0 {
+		return 0
+	}
+	return float64(r.Graph().Value) / float64(r.Calls)
+}
+
+// samples yields the folded stacks that have a cost.
+func (r *Recording) samples(yield func(stack, int64) bool) {
+	for _, sample := range r.Folded.Sample {
+		if value := sample.Value[valueIndex]; value > 0 && !yield(stackOf(sample), value) {
+			return
+		}
+	}
+}
 
 // Events is the number of samples, or of allocations.
 func (r *Recording) Events() (events int64) {
@@ -30,14 +61,10 @@ func (r *Recording) Events() (events int64) {
 // Graph returns the flame graph. It leaves out the harness's own frames above the strategy.
 func (r *Recording) Graph() *runfile.Frame {
 	root := &runfile.Frame{Name: "all"}
-	for i, s := range r.stacks {
-		value := r.Raw.Sample[i].Value[valueIndex]
-		if value <= 0 {
-			continue
-		}
+	for s, value := range r.samples {
 		root.Value += value
 		frame := root
-		for _, line := range s[max(0, s.index(harnessCall)):] {
+		for _, line := range s.withoutHarness() {
 			name := shortName(line.Function.Name)
 			at, found := slices.BinarySearchFunc(frame.Children, name, func(f *runfile.Frame, name string) int { return cmp.Compare(f.Name, name) })
 			if !found {
@@ -53,14 +80,10 @@ func (r *Recording) Graph() *runfile.Frame {
 // HotLines returns the costliest lines, with their text if the source is at hand.
 func (r *Recording) HotLines(most int) []runfile.HotLine {
 	costs, total := map[runfile.HotLine]int64{}, int64(0)
-	for i, s := range r.stacks {
-		value := r.Raw.Sample[i].Value[valueIndex]
-		if value <= 0 || len(s) == 0 {
-			continue
-		}
+	for s, value := range r.samples {
 		total += value
 		for _, line := range slices.Backward(s) {
-			if isOwn(line.Function.Name) {
+			if IsOwn(line.Function.Name) {
 				costs[runfile.HotLine{File: line.Function.Filename, Line: int(line.Line), Function: line.Function.Name}] += value
 				break
 			}
@@ -78,8 +101,6 @@ func (r *Recording) HotLines(most int) []runfile.HotLine {
 	}
 	return lines
 }
-
-const modulePrefix = "github.com/tourbench/tourbench/"
 
 // portablePath names a file by its package, and not by where it was built.
 func portablePath(line runfile.HotLine) string {
@@ -99,16 +120,16 @@ func sourceLine(file string, number int) string {
 	return ""
 }
 
-// Folded returns the profile with the folded stacks in place of the raw ones.
-func (r *Recording) Folded() *profile.Profile {
-	p := r.Raw.Copy()
+// withStacks returns a profile with other stacks in place of its own.
+func withStacks(raw *profile.Profile, stacks []stack) *profile.Profile {
+	p := raw.Copy()
 	p.Function, p.Location = nil, nil
 	type place struct {
 		function string
 		line     int64
 	}
 	functions, locations := map[string]*profile.Function{}, map[place]*profile.Location{}
-	for i, s := range r.stacks {
+	for i, s := range stacks {
 		p.Sample[i].Location = nil
 		for _, line := range slices.Backward(s) {
 			at := place{line.Function.Name, line.Line}

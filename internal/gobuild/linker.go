@@ -1,53 +1,73 @@
 package gobuild
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A Linker builds one package again and again, each time with its functions in a new order.
+//
+// Where a function lies can change its speed by a tenth, mostly through whether it starts on a
+// cache line. So every function is put on one, and the order is varied for the luck that remains.
 type Linker struct {
-	Dir        string // the module's root
-	Package    string
-	Test       bool // build the package's test binary
-	Flags, Env []string
-	Scratch    string // the folder for the binaries
-	Name       string // unique in Scratch
+	*Scratch
+	Target
+	Test bool // build the package's test binary
 
-	Binaries []string // by layout
-	source   string   // identifies the compiled code of the first
-}
-
-// add links one more layout. It fails if the source is no longer that of the first.
-func (l *Linker) add(ctx context.Context) error {
-	binary := Executable(l.Scratch, fmt.Sprint(l.Name, "-", len(l.Binaries)))
-	build, list := []string{"build"}, []string{"list", "-export", "-f={{.BuildID}}"}
-	if l.Test {
-		build, list = []string{"test", "-c", "-vet=off"}, append(list, "-test")
-	}
-	layout := fmt.Sprintf("-ldflags=-s -w -randlayout=%d", 1+rand.Int32N(1<<30))
-	common := slices.Concat([]string{"-buildvcs=false"}, l.Flags, []string{l.Package})
-	if _, err := Go(ctx, l.Dir, l.Env, slices.Concat(build, []string{layout, "-o", binary}, common)...); err != nil {
-		return err
-	}
-	source, err := Go(ctx, l.Dir, l.Env, slices.Concat(list, common)...)
-	if err != nil {
-		return err
-	}
-	if len(l.Binaries) > 0 && source != l.source {
-		return errors.New("the source changed while it was being timed: run the command again")
-	}
-	l.Binaries, l.source = append(l.Binaries, binary), source
-	return nil
+	binaries []string // by layout
 }
 
 // Link adds layouts until there are n.
-func (l *Linker) Link(ctx context.Context, n int) (err error) {
-	for len(l.Binaries) < n && err == nil {
-		err = l.add(ctx)
+func (l *Linker) Link(ctx context.Context, n int) error {
+	for len(l.binaries) < n {
+		binary := filepath.Join(l.Scratch.Dir, fmt.Sprint("binary-", l.Scratch.binaries.Add(1), ".exe")) // every system runs that
+		build := []string{"build"}
+		if l.Test {
+			build = []string{"test", "-c", "-vet=off"}
+		}
+		layout := fmt.Sprintf("-ldflags=-s -w -funcalign=64 -randlayout=%d %s", 1+rand.Int32N(1<<30), l.linkerFlags)
+		args := slices.Concat(build, []string{"-buildvcs=false", layout, "-o", binary}, l.Flags, []string{l.Package})
+		if _, err := l.Go(ctx, l.Target.Dir, l.Env, args...); err != nil {
+			return err
+		}
+		l.binaries = append(l.binaries, binary)
 	}
-	return err
+	return nil
+}
+
+// Binary returns the layout for a round.
+func (l *Linker) Binary(round int) string { return l.binaries[round%len(l.binaries)] }
+
+// LinkAll gives each linker n layouts, on all the cores.
+func LinkAll(ctx context.Context, linkers []*Linker, n int) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, l := range linkers {
+		group.Go(func() error { return l.Link(ctx, n) })
+	}
+	return group.Wait()
+}
+
+// Watch returns a function that fails if the target's compiled code has changed since.
+func (s *Scratch) Watch(ctx context.Context, t Target) (unchanged func() error) {
+	identify := func() string {
+		args := slices.Concat([]string{"list", "-e", "-export", "-test", "-buildvcs=false", "-f={{.BuildID}}"}, t.Flags, []string{t.Package})
+		identity, _ := s.Go(ctx, t.Dir, t.Env, args...) // a failed build is reported when it is linked
+		return identity
+	}
+	before := identify()
+	return func() error {
+		if identify() != before {
+			return cmp.Or(ctx.Err(), errors.New("the source changed while it was being timed: run the command again"))
+		}
+		return nil
+	}
 }

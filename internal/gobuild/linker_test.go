@@ -13,9 +13,14 @@ func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
 		t.Skip("it runs the compiler")
 	}
 	for _, test := range []bool{false, true} {
-		l := Linker{Dir: t.TempDir(), Package: ".", Test: test, Scratch: t.TempDir(), Name: "side"}
+		scratch, err := NewScratch(t.Context(), "testing")
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(scratch.Remove)
+		l := Linker{Scratch: scratch, Target: Target{Dir: t.TempDir(), Package: "."}, Test: test}
 		write := func(name, text string) {
-			name = filepath.Join(l.Dir, name)
+			name = filepath.Join(l.Target.Dir, name)
 			if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 				t.Fatal(err)
 			}
@@ -31,14 +36,18 @@ func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
 		if err := l.Link(t.Context(), 2); err != nil {
 			t.Fatal(err)
 		}
-		first, _ := os.ReadFile(l.Binaries[0])
-		second, _ := os.ReadFile(l.Binaries[1])
+		first, _ := os.ReadFile(l.Binary(0))
+		second, _ := os.ReadFile(l.Binary(1))
 		if bytes.Equal(first, second) {
 			t.Error("two layouts gave the same binary")
 		}
+		unchanged := scratch.Watch(t.Context(), l.Target)
+		if err := unchanged(); err != nil {
+			t.Error(err)
+		}
 		write("inner/inner.go", strings.Replace(inner, "1", "2", 1))
-		if err := l.Link(t.Context(), 3); err == nil || !strings.Contains(err.Error(), "source changed") || len(l.Binaries) != 2 {
-			t.Errorf("after an edit: %d binaries, and %v", len(l.Binaries), err)
+		if err := unchanged(); err == nil || !strings.Contains(err.Error(), "source changed") {
+			t.Errorf("after an edit: %v", err)
 		}
 	}
 }

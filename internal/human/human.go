@@ -87,3 +87,21 @@ func Printable(text string) string {
 		return unicode.ReplacementChar
 	}, text)
 }
+
+// Line cuts a text of any length down to one short line, for a message.
+func Line(text string) string {
+	const longest = 200
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > longest {
+		return string(runes[:longest*3/4]) + " ... " + string(runes[len(runes)-longest/4:])
+	}
+	return string(runes)
+}
+
+// List joins names as in "a, b and c".
+func List(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}

@@ -4,12 +4,12 @@ package machine
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"runtime"
 	"strings"
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/tourbench/tourbench/internal/batch"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/memory"
 	"github.com/tourbench/tourbench/internal/meter"
@@ -34,11 +34,13 @@ type Machine struct {
 }
 
 // Describe looks at this machine.
-func Describe(gauge *meter.Meter) Machine {
+func Describe(kernels string) Machine {
+	gauge := meter.Open()
+	defer gauge.Close()
 	m := Machine{
-		CPU: cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unknown "+runtime.GOARCH), Cores: runtime.NumCPU(), Virtual: cpuid.CPU.VM(),
+		CPU: processorName(), Cores: runtime.NumCPU(), Virtual: cpuid.CPU.VM(),
 		Memory: memory.Budget(0), OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(), Version: Version(),
-		Kernels: "portable Go", CycleSource: gauge.Source, CycleReason: gauge.Reason,
+		Kernels: kernels, CycleSource: gauge.Source, CycleReason: gauge.Reason,
 	}
 	for range 10 {
 		m.GHz, m.AdditionGHz = max(m.GHz, meter.ClockGHz()), max(m.AdditionGHz, meter.AdditionGHz())
@@ -46,10 +48,15 @@ func Describe(gauge *meter.Meter) Machine {
 	if cpuid.CPU.Family != 0 {
 		m.Model = fmt.Sprintf("family %d, model %d", cpuid.CPU.Family, cpuid.CPU.Model)
 	}
-	if batch.Vectors {
-		m.Kernels = "AVX2"
-	}
 	return m
+}
+
+func processorName() string {
+	if name := strings.TrimSpace(cpuid.CPU.BrandName); name != "" {
+		return name
+	}
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	return cmp.Or(armName(string(info)), "unknown "+runtime.GOARCH)
 }
 
 // CycleNote says where the cycles come from.
@@ -69,12 +76,16 @@ func (m Machine) Table() human.Table {
 	if m.Virtual {
 		cores += ", virtual"
 	}
+	version := m.Version
+	if m.Kernels != "" {
+		version += ", with " + m.Kernels + " kernels"
+	}
 	return human.Table{Rows: [][]string{
 		{"processor", cpu},
 		{"cores", cores},
 		{"free memory", memory.Format(m.Memory)},
 		{"system", m.OS + "/" + m.Arch + ", " + m.Go},
-		{"tourbench", m.Version + ", with " + m.Kernels + " kernels"},
+		{"tourbench", version},
 		{"clock", fmt.Sprintf("%.2f GHz measured (%.2f GHz by a chain of additions)", m.GHz, m.AdditionGHz)},
 		{"cycles", m.CycleNote()},
 	}}

@@ -2,21 +2,27 @@ package meter
 
 import (
 	"runtime"
+	"sync"
 	"time"
 )
 
-// ClockGHz measures the core's clock by a chain of dependent instructions of known latency.
-func ClockGHz() float64 {
-	// A multiplication takes three cycles on current x86 cores, and a chain of them is disturbed
-	// less by a sibling thread than one of additions. Elsewhere only additions have a known latency.
-	if runtime.GOARCH == "amd64" {
-		return chainGHz(multiplyChain, 3*chainLinks)
-	}
-	return AdditionGHz()
-}
+// ClockGHz measures the core's clock by a chain of dependent multiplications, which another
+// tenant on the core hardly disturbs.
+func ClockGHz() float64 { return chainGHz(multiplyChain, multiplyLatency()*chainLinks) }
 
-// AdditionGHz measures the clock with one-cycle instructions. On x86 it is a check on ClockGHz.
+// AdditionGHz measures the clock with one-cycle instructions, as a check on ClockGHz.
 func AdditionGHz() float64 { return chainGHz(additionChain, chainLinks) }
+
+// multiplyLatency is the cycles of a multiplication: 3 on large x86 cores, and from 2 to 6 on others.
+var multiplyLatency = sync.OnceValue(func() int {
+	var additions, multiplications float64
+	for range 4 {
+		additions = max(additions, AdditionGHz())
+		multiplications = max(multiplications, chainGHz(multiplyChain, chainLinks))
+	}
+	// Disturbance slows the additions more, so the ratio can only come out too low.
+	return max(1, int(additions/multiplications+0.8))
+})
 
 const chainLinks = 8
 
@@ -43,14 +49,17 @@ func additionChain(x, y uint, rounds int) uint {
 	return x
 }
 
-// chainGHz keeps the fastest of three tries, since an interruption can only add time.
+// CoarseClock reports whether the system's clocks move in steps too large for short samples.
+const CoarseClock = runtime.GOOS == "windows"
+
+// chainGHz keeps the fastest of several tries, since an interruption can only add time.
 func chainGHz(chain func(x, y uint, rounds int) uint, cyclesPerRound int) float64 {
-	cycles := 500_000
-	if runtime.GOOS == "windows" { // its clock is coarse
-		cycles *= 100
+	cycles, tries := 40_000, 8
+	if CoarseClock {
+		cycles, tries = 50_000_000, 2
 	}
 	rounds, best := cycles/cyclesPerRound, time.Hour
-	for range 3 {
+	for range tries {
 		began := time.Now()
 		chain(3, 5, rounds)
 		best = min(best, time.Since(began))

@@ -29,6 +29,14 @@ var hardwareEvents = []event{
 	{unix.PERF_TYPE_HARDWARE, unix.PERF_COUNT_HW_BRANCH_MISSES},
 }
 
+// openHardwareCounters refuses a hybrid processor, on which a plain event counts only on the performance cores.
+func openHardwareCounters() (*counters, error) {
+	if _, err := os.Stat("/sys/bus/event_source/devices/cpu_atom"); err == nil {
+		return nil, errors.New("the hardware counters of a hybrid processor miss its efficient cores")
+	}
+	return openCounters(hardwareEvents)
+}
+
 // counters holds a descriptor for each event and thread. Threads and processes that start later inherit them.
 type counters struct{ descriptors [][]int }
 
@@ -67,7 +75,7 @@ func (c *counters) attach(events []event, threads []int) error {
 	for i, e := range events {
 		attributes := unix.PerfEventAttr{
 			Type: e.kind, Config: e.config, Size: uint32(unsafe.Sizeof(unix.PerfEventAttr{})),
-			Bits:        unix.PerfBitInherit | unix.PerfBitExcludeKernel | unix.PerfBitExcludeHv,
+			Bits:        unix.PerfBitInherit | unix.PerfBitExcludeKernel | unix.PerfBitExcludeHv | unix.PerfBitExcludeGuest,
 			Read_format: unix.PERF_FORMAT_TOTAL_TIME_ENABLED | unix.PERF_FORMAT_TOTAL_TIME_RUNNING,
 		}
 		for _, thread := range threads {

@@ -19,7 +19,7 @@ func TestCountersCoverEveryThread(t *testing.T) {
 	}
 	gauge := &Meter{Source: Counters, counters: c}
 	defer gauge.Close()
-	cost, err := gauge.Measure(func() {
+	cost := gauge.Measure(func() {
 		var threads sync.WaitGroup
 		for range 12 { // more than there were when the counters were opened
 			threads.Go(func() {
@@ -29,8 +29,14 @@ func TestCountersCoverEveryThread(t *testing.T) {
 		}
 		threads.Wait()
 	}, nil)
-	if counted := time.Duration(cost.Cycles); err != nil || counted < cost.CPU*3/4 {
-		t.Errorf("counted %v of the process's %v: %v", counted, cost.CPU, err)
+	if counted := time.Duration(cost.Cycles); cost.GHz != 0 || counted < cost.CPU*3/4 {
+		t.Errorf("counted %v of the process's %v", counted, cost.CPU)
+	}
+
+	// A counter that cannot be read costs only the count of cycles.
+	c.descriptors[0] = append(c.descriptors[0], -1)
+	if cost := gauge.Measure(func() { ClockGHz() }, nil); cost.GHz == 0 || cost.Cycles == 0 || cost.Wall == 0 {
+		t.Errorf("with a broken counter: %+v", cost)
 	}
 }
 

@@ -6,7 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func processCPU() time.Duration {
+// ProcessCPU is the CPU time of all the threads of this process.
+func ProcessCPU() time.Duration {
 	var created, exited, kernel, user windows.Filetime
 	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user) // fails only for a bad handle
 	ticks := func(t windows.Filetime) time.Duration {

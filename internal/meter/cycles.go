@@ -30,7 +30,7 @@ type Meter struct {
 
 // Open returns a meter with the best source there is.
 func Open() *Meter {
-	c, err := openCounters(hardwareEvents)
+	c, err := openHardwareCounters()
 	if err != nil {
 		return &Meter{Source: Estimate, Reason: err.Error()}
 	}
@@ -45,8 +45,9 @@ func (m *Meter) Close() {
 }
 
 // Measure runs code and returns its cost. childCPU, which may be nil, gives the CPU time of child processes so far.
-func (m *Meter) Measure(code func(), childCPU func() time.Duration) (Cost, error) {
-	cpu := processCPU
+// If the counters fail or were in use elsewhere, the cycles are an estimate, and GHz says so.
+func (m *Meter) Measure(code func(), childCPU func() time.Duration) Cost {
+	cpu := ProcessCPU
 	if childCPU != nil {
 		cpu = childCPU
 	}
@@ -56,18 +57,19 @@ func (m *Meter) Measure(code func(), childCPU func() time.Duration) (Cost, error
 		code()
 		cost.Wall, cost.CPU = time.Since(began), cpu()-cpuBefore
 	}
+	clockBefore := ClockGHz()
 	if m.counters == nil {
-		before := ClockGHz()
 		timed()
-		cost.GHz = (before + ClockGHz()) / 2
-		cost.Cycles = float64(cost.CPU.Nanoseconds()) * cost.GHz
-		return cost, nil
-	}
-	counts, err := m.counters.count(timed)
-	if err == nil {
+	} else if counts, err := m.counters.count(timed); err == nil {
 		cost.Cycles, cost.Instructions, cost.BranchMisses = counts[0], counts[1], counts[2]
+		return cost
 	}
-	return cost, err
+	if CoarseClock && cost.Wall < time.Second { // CPU time moves in steps of 15.6 ms there
+		cost.CPU = cost.Wall
+	}
+	cost.GHz = (clockBefore + ClockGHz()) / 2
+	cost.Cycles = float64(cost.CPU.Nanoseconds()) * cost.GHz
+	return cost
 }
 
 // Label names a figure so that an estimate is never taken for a count.

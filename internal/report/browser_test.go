@@ -88,7 +88,7 @@ func TestPagesInChromium(t *testing.T) {
 	}
 	b.expect(`base.value = "2", base.onchange(), !difference.hidden && changes.rows.length > 0 && document.querySelector(".frame.more") !== null`)
 	b.expect(`document.querySelector("h2").textContent === "Verdict" && document.querySelectorAll("svg").length === 2 && document.images.length === 0`)
-	b.expect(`document.querySelector(".bars").textContent.includes("<img src=x")`)
+	b.expect(`document.querySelector(".dots").textContent.includes("<img src=x")`)
 
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(21, 24, 28)"} {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}

@@ -2,9 +2,9 @@ package report
 
 import (
 	"embed"
-	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/tourbench/tourbench/internal/chart"
@@ -33,55 +33,98 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // A page is all that report.html shows.
 type page struct {
-	Run            *runfile.Run
-	Verdict        []string
-	Failed         bool
-	Board          string // of the ladder
-	Ladder         []bar
-	CycleLabel     string
-	Cycles         []bar
-	Spreads        []spread
+	Run      *runfile.Run
+	Verdict  []string
+	Failed   bool
+	Chapters []chapter
+	Caveats  []string
+	Profiles []pageProfile
+}
+
+// A chapter is the part of the page about one problem.
+type chapter struct {
+	*runfile.Problem
+	Title          string
+	Ideas, Ladder  human.Table
+	Headline       *Standings
+	Times, Cycles  *dotChart
+	Spreads        []spreadRow
+	Explanations   human.Table
+	Simulated      string
 	Growth, Depths chart.Chart
 	GrowthTable    human.Table
-	Boards, Walks  []Section
-	Caveats        []string
-	Profiles       []pageProfile
+	DepthCase      string
+	Sections       []Section
 }
 
-// A pageProfile is a profile as the flame graph's script reads it.
-type pageProfile struct {
-	Title string         `json:"title"`
-	Kind  string         `json:"kind"`
-	Root  *runfile.Frame `json:"root"`
-	Lines [][]string     `json:"lines"`
-}
-
-func newPageProfile(p runfile.Profile, suffix string) pageProfile {
-	what := map[string]string{runfile.CPU: "CPU", runfile.Alloc: "allocations"}[p.Kind]
-	return pageProfile{fmt.Sprintf("%s on %s, %s%s", p.Strategy, p.Workload, what, suffix), p.Kind, p.Root, LinesTable(p).Rows}
-}
-
-func writePage(w io.Writer, r, base *runfile.Run) error {
-	p := page{
-		Run: r, Verdict: conclusions(r), Failed: len(r.Failures()) > 0 || r.Partial,
-		CycleLabel: meter.Label(r.Machine.CycleSource), Cycles: cycleBars(r), Spreads: spreads(r),
-		Growth: GrowthChart(r), GrowthTable: growthTable(r), Depths: depthChart(r),
-		Boards: sections(r, runfile.Tour), Walks: sections(r, runfile.Walk), Caveats: caveats(r),
+func (f *Figures) chapter(p *runfile.Problem) chapter {
+	c := chapter{
+		Problem: p, Title: heading(p), Ladder: f.Ladder(p), Headline: f.headline(p), Cycles: f.cycleDots(p),
+		Growth: f.GrowthChart(p), GrowthTable: f.growthTable(p), Sections: f.sections(p, true),
 	}
-	if board := headline(r, runfile.Tour); board != nil {
-		p.Board, p.Ladder = board.Name, ladderBars(board)
+	c.Depths, c.DepthCase = f.depthChart(p)
+	if c.Headline != nil {
+		c.Times, c.Spreads = timeDots(c.Headline), c.Headline.spreads()
 	}
-	for _, profile := range r.Profiles {
-		p.Profiles = append(p.Profiles, newPageProfile(profile, ""))
+	for _, name := range f.contenders(p) {
+		if v := p.Variant(name); v.Idea != "" && v.Name == name {
+			c.Ideas.Add(name, v.Idea)
+		}
+	}
+	explanations := slices.DeleteFunc(slices.Clone(f.Explanations), func(e runfile.Explanation) bool { return e.Kind != p.Name })
+	c.Explanations = ExplanationTable(explanations)
+	if slices.ContainsFunc(explanations, func(e runfile.Explanation) bool { return e.Source != meter.Counters }) {
+		c.Simulated = SimulationCaveat
+	}
+	return c
+}
+
+func (f *Figures) writePage(w io.Writer, base *runfile.Run) error {
+	p := page{Run: f.Run, Verdict: f.conclusions(), Failed: len(f.Failures()) > 0 || f.Partial, Caveats: f.caveats(f.Standings)}
+	for _, problem := range f.problems() {
+		p.Chapters = append(p.Chapters, f.chapter(problem))
+	}
+	for _, profile := range f.Profiles {
+		p.Profiles = append(p.Profiles, newPageProfile(profile, f, ""))
 	}
 	if base != nil {
+		figures := Work(base)
 		for _, profile := range base.Profiles {
-			p.Profiles = append(p.Profiles, newPageProfile(profile, " (base run)"))
+			for i, own := range f.Profiles {
+				if own.Strategy == profile.Strategy && own.Kind == profile.Kind && own.Workload == profile.Workload {
+					p.Profiles[i].Base = len(p.Profiles)
+				}
+			}
+			p.Profiles = append(p.Profiles, newPageProfile(profile, figures, " (base run)"))
 		}
 	}
 	return templates().ExecuteTemplate(w, "report.html", p)
 }
 
-func writeFlamePage(w io.Writer, p runfile.Profile) error {
-	return templates().ExecuteTemplate(w, "flame.html", []pageProfile{newPageProfile(p, "")})
+func (f *Figures) writeFlamePage(w io.Writer, p runfile.Profile) error {
+	return templates().ExecuteTemplate(w, "flame.html", []pageProfile{newPageProfile(p, f, "")})
+}
+
+// A Comparison is the page of bench compare.
+type Comparison struct {
+	Title, Summary string
+	Failed         bool
+	Sections       []Section
+	Warnings       []string
+	Profiles       []runfile.Profile // each new one, and then its old one
+}
+
+// Write writes the page.
+func (c Comparison) Write(w io.Writer) error {
+	var graphs []pageProfile
+	for i, p := range c.Profiles {
+		graphs = append(graphs, newPageProfile(p, nil, ""))
+		if i%2 == 0 {
+			graphs[i].Base = i + 1
+		}
+	}
+	return templates().ExecuteTemplate(w, "compare.html", struct {
+		Comparison
+		Graphs []pageProfile
+	}{c, graphs})
 }

@@ -1,88 +1,121 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/tourbench/tourbench/enumerators/known"
-	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/meter"
 	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 // conclusions say, in a few sentences, whether the contenders were right and which was fastest.
-func conclusions(r *runfile.Run) []string {
+func (f *Figures) conclusions() []string {
 	var sentences []string
-	if r.Partial {
-		sentences = append(sentences, fmt.Sprintf("This run is partial: it was stopped after %s.", human.Plural(r.Rounds, "round")))
+	if f.Partial {
+		sentences = append(sentences, fmt.Sprintf("This run is partial: it was stopped after %s.", human.Plural(f.Rounds, "round")))
 	}
-	for _, failure := range r.Failures() {
+	for _, failure := range f.Failures() {
 		sentences = append(sentences, "FAILED, and has no time: "+failure+".")
 	}
-	for _, kind := range []string{runfile.Tour, runfile.Walk} {
-		if w := headline(r, kind); w != nil {
-			sentences = append(sentences, winner(w))
+	timed, unverified := 0, false
+	for _, p := range f.problems() {
+		if s := f.headline(p); s != nil {
+			sentences = append(sentences, s.winner())
 		}
+		timed += len(f.contenders(p))
+		unverified = unverified || p.Unverified
 	}
-	if timed := len(strategies(r, runfile.Tour)) + len(strategies(r, runfile.Walk)); timed > 0 {
-		sentences = append(sentences, fmt.Sprintf("Every timed answer was right: %s passed verification and ran for %s.", human.Plural(timed, "contender"), human.Plural(r.Rounds, "interleaved round")))
-	}
-	if len(sentences) == 0 {
+	contenders, rounds := human.Plural(timed, "contender"), human.Plural(f.Rounds, "interleaved round")
+	switch {
+	case timed > 0 && unverified:
+		return append(sentences, fmt.Sprintf("These answers were not verified: %s ran as ordinary benchmarks, for %s.", contenders, rounds))
+	case timed > 0:
+		return append(sentences, fmt.Sprintf("Every timed answer was right: %s passed verification and ran for %s.", contenders, rounds))
+	case len(sentences) == 0:
 		return []string{"Nothing was timed: this run holds profiles only."}
 	}
 	return sentences
 }
 
-func winner(w *runfile.Workload) string {
-	ladder := slowestFirst(w)
-	best, base := ladder[len(ladder)-1], baseline(w)
-	took := human.Seconds(Time(best).Value)
-	if len(ladder) == 1 {
-		return fmt.Sprintf("On %s, %s takes %s.", w.Name, best.Strategy, took)
+func (s *Standings) winner() string {
+	ranked := slices.SortedStableFunc(slices.Values(s.Rows), func(a, b *Row) int { return cmp.Compare(a.Time.Value, b.Time.Value) })
+	best, base := ranked[0], s.Baseline
+	took := human.Seconds(best.Time.Value)
+	if len(ranked) == 1 {
+		return fmt.Sprintf("On %s, %s takes %s.", s.Name, best.Strategy, took)
 	}
-	second := ladder[len(ladder)-2]
-	sentence := fmt.Sprintf("On %s the fastest is %s, at %s", w.Name, best.Strategy, took)
-	if !Compare(w, second, best).Real {
-		sentence = fmt.Sprintf("On %s this run cannot tell %s from %s, which takes %s", w.Name, second.Strategy, best.Strategy, took)
+	second := ranked[1]
+	sentence := fmt.Sprintf("On %s the fastest is %s, at %s", s.Name, best.Strategy, took)
+	if !s.Gain(second, best).Real {
+		sentence = fmt.Sprintf("On %s this run cannot tell %s from %s, which takes %s", s.Name, second.Strategy, best.Strategy, took)
 	}
 	if base == best {
 		base = second
 	}
-	if gain := Compare(w, base, best); gain.Real {
+	if gain := s.Gain(base, best); gain.Real {
 		sentence += fmt.Sprintf(": that is %s times as fast as %s (%s)", human.Figure(gain.Value), base.Strategy, gain.Interval())
 	}
 	return sentence + "."
 }
 
-// caveats says what a reader must know to read the figures rightly.
-func caveats(r *runfile.Run) []string {
-	notes := []string{"Cycles are " + r.Machine.CycleNote() + "."}
-	if r.Rounds < 6 {
-		notes = append(notes, "Fewer than six rounds give no 95% interval: ± is the range of the samples.")
-	} else {
-		notes = append(notes, "Times are medians, and ± is their 95% interval. Speed-ups are medians of ratios within rounds.")
-	}
-	notes = append(notes, "The noise floor is one contender against itself. "+insideNoise+" marks a ratio that cannot be told from 1.")
-	add := func(note string) {
-		if !slices.Contains(notes, note) {
+// caveats say what a reader must know to read some standings rightly.
+func (f *Figures) caveats(shown []*Standings) []string {
+	var notes []string
+	add := func(format string, args ...any) {
+		if note := fmt.Sprintf(format, args...); !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
 	}
-	for _, w := range r.Workloads {
-		if womack, qscgz := known.Thread(); w.Name == "10x4" {
-			add(fmt.Sprintf("Historical rows are from the sci.math thread: Womack on a %s, and QSCGZ on a %s.", womack.Machine, qscgz.Machine))
-		}
-		for _, e := range w.Timed() {
-			if e.External {
-				add(fmt.Sprintf("%s is a program; its times include about %s of process start-up.", e.Strategy, human.Seconds(e.Startup)))
-			}
-			if tour.Tree(e.Tree) == tour.Frontier {
-				add("A sweep has no recursions: its work and its cycles are in state updates.")
-			}
-			if e.Threads > 1 {
-				add("Where threads are used, times are by the clock, and cycles are summed over the threads.")
-			}
+	for _, s := range shown {
+		if s.Quiet {
+			add("A time is the cost of one call on an undisturbed core. The typical times are in the report and in bench.txt.")
 		}
 	}
-	return append(notes, r.Notes...)
+	add("± is the 95%% interval of the median over rounds, and %s marks a ratio that cannot be told from 1.", insideNoise)
+	if f.Machine.CycleSource == meter.Estimate {
+		add("Cycles are estimated as time × the measured clock, because %s.", f.Machine.CycleReason)
+	} else {
+		add("Cycles are %s; est-cycles are time × the measured clock.", f.Machine.CycleNote())
+	}
+	for _, s := range shown {
+		if records := s.records(); len(records) > 0 {
+			add("%s", s.Problem.History.About)
+		}
+		if s.Noise() > 0 {
+			add("The noise floor is one contender against itself.")
+		}
+		for _, row := range s.Rows {
+			s.explainMethod(row, add)
+		}
+	}
+	return append(notes, f.Notes...)
+}
+
+func (s *Standings) explainMethod(row *Row, add func(format string, args ...any)) {
+	mark := "Times are typical ones, and drift with the machine. Ratios hold better: each contender "
+	if s.Quiet {
+		mark = notSliced + " marks a time that is scaled from another's, as it could not be sliced: it "
+	}
+	switch row.Method {
+	case runfile.SharedCore:
+		add("%sshared one core with another, by CPU time.", mark)
+	case runfile.Alternated:
+		add("%sran in turn with another, by the wall clock.", mark)
+	case runfile.Wall:
+		if s.Quiet {
+			add("%s marks a plain wall time too, of a contender that spends much of it waiting.", notSliced)
+		}
+	case runfile.Sliced:
+	}
+	if row.External {
+		add("%s is a program; its times include about %s of process start-up.", row.Strategy, human.Seconds(row.Startup))
+	}
+	if unit := s.Unit(row.Entry); unit != s.Problem.Unit {
+		add("Where work is in %ss, the cycles are for each %[1]s.", unit)
+	}
+	if row.Threads > 1 {
+		add("Where threads are used, cycles are summed over the threads.")
+	}
 }

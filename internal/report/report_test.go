@@ -60,8 +60,8 @@ func TestStoredRunOpensWhole(t *testing.T) {
 	if err := run.Save(dir); err != nil || read(t, dir, runfile.JSONName) != read(t, storedRun) {
 		t.Errorf("saving the run again changed it: %v", err)
 	}
-	for _, want := range []string{"10x4: 28,249 tours", "1,078,928", "QSCGZ (historical)", "18.8 × 31.8", "A336402: 519 terms", "process start-up"} {
-		if !strings.Contains(Text(run), want) {
+	for _, want := range []string{"10x4: 28,249 tours", "1,078,928", "QSCGZ (historical)", "18.8x fewer, 31.8x cheaper", "A336402: 519 terms", "process start-up"} {
+		if !strings.Contains(Work(run).Text(), want) {
 			t.Errorf("the table lacks %q", want)
 		}
 	}
@@ -114,9 +114,10 @@ func TestNothingInsideTheNoiseIsADifference(t *testing.T) {
 	}
 	a, b, c, again := entry("a", 100, 12), entry("b", 100, 11), entry("c", 50, 2), entry("a", 100, 10)
 	again.Control = true
-	w := &runfile.Workload{Kind: runfile.Tour, Entries: []*runfile.Entry{a, b, c, again}}
-	if small, large := Compare(w, a, b), Compare(w, a, c); small.String() != "~1.09x" || large.String() != "6.00x" || large.Split() != "2.00 × 3.00" {
-		t.Errorf("%v, and %v = %s", small, large, large.Split())
+	s := newStandings(&runfile.Workload{Problem: new(runfile.Problem), Entries: []*runfile.Entry{a, b, c, again}}, 0)
+	small, large := s.Row("b").Speedup, s.Row("c").Speedup
+	if small.String() != "~1.09x" || large.String() != "6.00x" || large.Why() != "2.00x fewer, 3.00x cheaper" {
+		t.Errorf("%v, and %v = %s", small, large, large.Why())
 	}
 }
 
@@ -128,7 +129,9 @@ func FuzzRunFile(f *testing.F) {
 		`"depths":[{"nodes":[1,2]}],"profiles":[{"kind":"cpu","root":{"children":[{}]}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if run, err := runfile.Parse(text); err == nil {
-			if err := errors.Join(writePage(io.Discard, run, nil), writeCSV(io.Discard, run)); err != nil || Text(run) == "" || markdown(run) == "" {
+			shown := Work(run)
+			err := errors.Join(shown.writePage(io.Discard, nil), shown.writeCSV(io.Discard))
+			if err != nil || shown.Text() == "" || shown.Brief() == "" || shown.markdown() == "" {
 				t.Errorf("a run that was accepted cannot be shown: %v", err)
 			}
 		}

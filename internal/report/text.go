@@ -1,9 +1,7 @@
 package report
 
 import (
-	"encoding/csv"
-	"io"
-	"strconv"
+	"cmp"
 	"strings"
 
 	"github.com/tourbench/tourbench/internal/human"
@@ -11,21 +9,58 @@ import (
 )
 
 // Text returns the run for a terminal, with the verdict last, where the eye is.
-func Text(r *runfile.Run) string {
-	var text strings.Builder
-	for _, s := range sections(r, runfile.Tour, runfile.Walk) {
-		text.WriteString(human.Printable(s.Title) + "\n" + s.Table.Text("  ") + "\n")
+func (f *Figures) Text() string {
+	var all []Section
+	for _, p := range f.problems() {
+		all = append(all, f.sections(p, false)...)
 	}
-	for _, paragraph := range [][]string{caveats(r), conclusions(r)} {
-		for _, sentence := range paragraph {
-			text.WriteString(human.Printable(sentence) + "\n")
-		}
-		text.WriteString("\n")
+	if len(f.Explanations) > 0 {
+		all = append(all, Section{"What the work costs", ExplanationTable(f.Explanations)})
 	}
-	return text.String()
+	return writeSections(all) + paragraph(f.caveats(f.Standings)) + f.verdictText()
 }
 
-func markdown(r *runfile.Run) string {
+// Brief is Text with one table for each problem, and those that have a history.
+func (f *Figures) Brief() string {
+	var text string
+	var shown []*Standings
+	for _, p := range f.problems() {
+		text += human.Printable(heading(p)+". "+firstSentence(p.About)) + "\n\n"
+		for _, s := range f.of(p) {
+			if s == f.headline(p) || len(s.records()) > 0 {
+				shown, text = append(shown, s), text+writeSections([]Section{s.Section(false)})
+			}
+		}
+	}
+	return text + paragraph(f.caveats(shown)) + f.verdictText()
+}
+
+func heading(p *runfile.Problem) string { return cmp.Or(p.Heading, p.Name) }
+
+func firstSentence(text string) string {
+	if first, _, more := strings.Cut(text, ". "); more {
+		return first + "."
+	}
+	return text
+}
+
+func (f *Figures) verdictText() string { return "Verdict\n" + paragraph(f.conclusions()) }
+
+func writeSections(sections []Section) (text string) {
+	for _, s := range sections {
+		text += human.Printable(s.Title) + "\n" + s.Table.Text("  ") + "\n"
+	}
+	return text
+}
+
+func paragraph(sentences []string) (text string) {
+	for _, sentence := range sentences {
+		text += human.Printable(sentence) + "\n"
+	}
+	return text + "\n"
+}
+
+func (f *Figures) markdown() string {
 	var text strings.Builder
 	list := func(title string, items []string) {
 		text.WriteString(title + "\n\n")
@@ -34,47 +69,16 @@ func markdown(r *runfile.Run) string {
 		}
 		text.WriteString("\n")
 	}
-	list("# tourbench run of "+r.Started.Format("2006-01-02"), conclusions(r))
-	facts := r.Machine.Table()
+	list("# tourbench run of "+f.Started.Format("2006-01-02"), f.conclusions())
+	var all []Section
+	for _, p := range f.problems() {
+		all = append(all, f.sections(p, true)...)
+	}
+	facts := f.Machine.Table()
 	facts.Header = []string{"", ""}
-	for _, s := range append(sections(r, runfile.Tour, runfile.Walk), Section{"Machine", facts}) {
+	for _, s := range append(all, Section{"Machine", facts}) {
 		text.WriteString("## " + human.Markdown(s.Title) + "\n\n" + s.Table.Markdown() + "\n")
 	}
-	list("## Caveats", caveats(r))
+	list("## Caveats", f.caveats(f.Standings))
 	return text.String()
-}
-
-func writeCSV(out io.Writer, r *runfile.Run) error {
-	records := [][]string{{
-		"workload", "answer", "strategy", "threads", "work", "unit", "rounds", "seconds", "seconds_low", "seconds_high",
-		"cycles_per_unit", "cycle_source", "allocs", "baseline", "speedup", "speedup_low", "speedup_high", "fewer", "cheaper", "error",
-	}}
-	number := func(value float64) string {
-		if value == 0 {
-			return ""
-		}
-		return strconv.FormatFloat(value, 'g', 6, 64)
-	}
-	for _, w := range r.Workloads {
-		for _, e := range w.Entries {
-			if e.Control {
-				continue
-			}
-			record := []string{w.Name, w.Answer, e.Strategy, strconv.Itoa(e.Threads), strconv.FormatUint(e.Work, 10), w.Unit(e), strconv.Itoa(len(e.Samples))}
-			if len(e.Samples) > 0 {
-				time, gain, allocs := Time(e), Compare(w, baseline(w), e), median(e, func(s runfile.Sample) float64 { return s.Allocs })
-				if e.External {
-					allocs = 0
-				}
-				record = append(record, number(time.Value), number(time.Low), number(time.High), number(Cycles(w, e)), r.Machine.CycleSource, number(allocs),
-					baseline(w).Strategy, number(gain.Value), number(gain.Low), number(gain.High), number(gain.Fewer), number(gain.Cheaper))
-			}
-			record = append(append(record, make([]string, len(records[0])-1-len(record))...), e.Error)
-			for i, field := range record {
-				record[i] = human.CSV(field)
-			}
-			records = append(records, record)
-		}
-	}
-	return csv.NewWriter(out).WriteAll(records)
 }

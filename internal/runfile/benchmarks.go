@@ -1,14 +1,15 @@
 package runfile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/meter"
 )
 
@@ -16,29 +17,11 @@ import (
 func Escape(name string) string { return strings.ReplaceAll(url.QueryEscape(name), "+", "%20") }
 
 // BenchmarkName is the name that go test gives a contender, less the word Benchmark.
-func (w *Workload) BenchmarkName(strategy string) string {
-	prefix := "Tour/board="
-	if w.Kind == Walk {
-		prefix = "Walk/walk="
+func (w *Workload) BenchmarkName(e *Entry) string {
+	if e.Benchmark != "" {
+		return e.Benchmark
 	}
-	return prefix + Escape(w.Name) + "/strategy=" + Escape(strategy)
-}
-
-// Unit names the work of an entry.
-func (w *Workload) Unit(e *Entry) string {
-	if w.Kind == Walk {
-		return "square"
-	}
-	return tour.Tree(e.Tree).Unit()
-}
-
-// Per returns what an entry's cycles are divided by: its work, or the steps of a walk. It may be 0.
-func (w *Workload) Per(e *Entry) (count float64, unit string) {
-	if w.Kind == Walk {
-		terms, _ := strconv.ParseFloat(w.Answer, 64)
-		return max(0, terms-1), "step"
-	}
-	return float64(e.Work), w.Unit(e)
+	return w.Problem.Title() + "/" + w.Problem.Key + "=" + Escape(w.Name) + "/strategy=" + Escape(e.Strategy)
 }
 
 // A Metric is a figure in a benchmark's line.
@@ -48,19 +31,22 @@ type Metric struct {
 }
 
 // Metrics returns the figures of a sample that go test does not measure by itself.
-func (w *Workload) Metrics(e *Entry, s Sample, cycleSource string) []Metric {
+func (w *Workload) Metrics(e *Entry, s Sample) []Metric {
 	var metrics []Metric
 	per, unit := w.Per(e)
-	if w.Kind == Walk {
+	answer, err := strconv.ParseUint(w.Answer, 10, 53) // a metric is a float64
+	switch {
+	case w.steps() > 0:
 		metrics = append(metrics, Metric{per, "steps/op"})
-	} else if tours, err := strconv.ParseUint(w.Answer, 10, 53); err == nil { // a metric is a float64
-		metrics = append(metrics, Metric{float64(tours), "tours/op"})
+	case err == nil:
+		metrics = append(metrics, Metric{float64(answer), cmp.Or(w.Problem.Counts, "answer") + "/op"})
 	}
+	unit = Escape(unit)
 	if e.Work > 0 {
-		metrics = append(metrics, Metric{float64(e.Work), w.Unit(e) + "s/op"})
+		metrics = append(metrics, Metric{float64(e.Work), Escape(w.Unit(e)) + "s/op"})
 	}
 	if per > 0 {
-		metrics = append(metrics, Metric{s.Cycles / per, meter.Label(cycleSource) + "/" + unit})
+		metrics = append(metrics, Metric{s.Cycles / per, meter.Label(s.CycleSource()) + "/" + unit})
 		if s.Instructions > 0 {
 			metrics = append(metrics, Metric{s.Instructions / per, "instructions/" + unit}, Metric{s.BranchMisses / per, "branch-misses/" + unit})
 		}
@@ -68,20 +54,21 @@ func (w *Workload) Metrics(e *Entry, s Sample, cycleSource string) []Metric {
 	return metrics
 }
 
-// writeBenchmarks writes the Go benchmark format, in the order in which the rounds ran.
-func (r *Run) writeBenchmarks(out io.Writer) error {
+// WriteBenchmarks writes the Go benchmark format, in the order in which the rounds ran.
+func (r *Run) WriteBenchmarks(out io.Writer) error {
 	m := r.Machine
-	header := fmt.Sprintf("goos: %s\ngoarch: %s\npkg: github.com/tourbench/tourbench/bench\ncpu: %s\n", m.OS, m.Arch, m.CPU)
+	pkg := cmp.Or(r.Package, "github.com/tourbench/tourbench/bench")
+	header := fmt.Sprintf("goos: %s\ngoarch: %s\npkg: %s\ncpu: %s\n", m.OS, m.Arch, pkg, m.CPU)
 	if r.Partial {
 		header += "partial: true\n"
 	}
-	for _, unit := range []string{"tours", "recursions", "updates", "steps", "squares"} {
-		header += "Unit " + unit + "/op assume=exact\n"
+	for _, unit := range r.exactUnits() {
+		header += "Unit " + unit + " assume=exact\n"
 	}
 	for _, w := range r.Workloads {
 		for _, e := range w.Entries {
 			if e.Error != "" && !e.Control {
-				header += "--- FAIL: Benchmark" + w.BenchmarkName(e.Strategy) + "\n"
+				header += "--- FAIL: Benchmark" + w.BenchmarkName(e) + "\n"
 			}
 		}
 	}
@@ -91,12 +78,12 @@ func (r *Run) writeBenchmarks(out io.Writer) error {
 		for _, w := range r.Workloads {
 			for _, e := range w.Timed() {
 				s := e.Samples[round]
-				metrics := append([]Metric{{s.Seconds * 1e9, "ns/op"}}, w.Metrics(e, s, m.CycleSource)...)
+				metrics := append([]Metric{{s.Seconds * 1e9, "ns/op"}}, w.Metrics(e, s)...)
 				if !e.External {
 					metrics = append(metrics, Metric{s.Bytes, "B/op"}, Metric{s.Allocs, "allocs/op"})
 				}
 				// Like go test, end the name with the threads, so that a name such as v-2 stays whole.
-				fmt.Fprintf(&lines, "Benchmark%s-%d\t%d", w.BenchmarkName(e.Strategy), e.Threads, s.Calls)
+				fmt.Fprintf(&lines, "Benchmark%s-%d\t%d", w.BenchmarkName(e), e.Threads, s.Calls)
 				for _, metric := range metrics {
 					fmt.Fprintf(&lines, "\t%s %s", strconv.FormatFloat(math.Round(metric.Value*1000)/1000, 'f', -1, 64), metric.Unit)
 				}
@@ -106,4 +93,27 @@ func (r *Run) writeBenchmarks(out io.Writer) error {
 		_, err = io.WriteString(out, lines.String())
 	}
 	return err
+}
+
+// exactUnits are the metrics that are counts.
+func (r *Run) exactUnits() []string {
+	var units []string
+	for _, w := range r.Workloads {
+		for _, e := range w.Timed() {
+			for _, metric := range w.Metrics(e, e.Samples[0]) {
+				if strings.HasSuffix(metric.Unit, "/op") && !slices.Contains(units, metric.Unit) {
+					units = append(units, metric.Unit)
+				}
+			}
+		}
+	}
+	return units
+}
+
+// CycleSource says where the sample's cycles come from.
+func (s Sample) CycleSource() string {
+	if s.GHz == 0 {
+		return meter.Counters
+	}
+	return meter.Estimate
 }

@@ -21,8 +21,8 @@ const (
 
 var errTaken = errors.New("it already holds a run, and a run is never overwritten")
 
-// Claim reserves dir for a new run, and returns it. If dir is empty it makes a new folder under results, named after kind.
-func Claim(dir, kind string) (string, error) {
+// Reserve takes dir for a new run, and returns it. If dir is empty it makes a new folder under results, named after kind.
+func Reserve(dir, kind string) (string, error) {
 	stem, chosen := filepath.Join("results", kind+time.Now().Format("-20060102-150405")), dir != ""
 	if !chosen {
 		dir = stem

@@ -2,7 +2,9 @@
 package runfile
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tourbench/tourbench/internal/machine"
@@ -17,61 +19,92 @@ type Run struct {
 	Format    int             `json:"format"`
 	Started   time.Time       `json:"started"`
 	Suite     string          `json:"suite"`
-	Rounds    int             `json:"rounds"`  // finished
-	Partial   bool            `json:"partial"` // it did not get to its end
+	Package   string          `json:"package,omitempty"` // whose ordinary benchmarks these are
+	Rounds    int             `json:"rounds"`            // finished
+	Partial   bool            `json:"partial"`           // it did not get to its end
 	Machine   machine.Machine `json:"machine"`
 	Notes     []string        `json:"notes,omitempty"`
+	Problems  []*Problem      `json:"problems,omitempty"`
 	Workloads []*Workload     `json:"workloads"`
 	Depths    []Depths        `json:"depths,omitempty"`
 	Profiles  []Profile       `json:"profiles,omitempty"`
+	// Explanations say why each contender's unit of work costs what it does.
+	Explanations []Explanation `json:"explanations,omitempty"`
 }
 
-// The kinds of workload.
-const (
-	Tour = "tour"
-	Walk = "walk"
-)
-
-// A Workload is one board or one walk.
+// A Workload is one case of a problem, with the contenders that ran it.
 type Workload struct {
-	Kind     string   `json:"kind"`
-	Name     string   `json:"name"`
-	Side     int      `json:"side,omitempty"` // of a plain square board
-	Answer   string   `json:"answer"`         // tours, or terms
-	Check    string   `json:"check"`          // where the answer comes from
+	Kind   string `json:"kind"` // the name of the problem
+	Name   string `json:"name"`
+	Size   int    `json:"side,omitempty"` // in a family of cases, for the growth chart
+	Answer string `json:"answer"`
+	Check  string `json:"check"` // where the answer comes from
+
 	Baseline string   `json:"baseline,omitempty"`
 	Entries  []*Entry `json:"entries"`
+
+	Problem *Problem `json:"-"`
 }
+
+// A Method is a way to take samples. Package measure explains them.
+type Method string
+
+// The methods.
+const (
+	Wall       Method = ""
+	Sliced     Method = "sliced"
+	SharedCore Method = "shared core"
+	Alternated Method = "alternated"
+)
 
 // An Entry is one contender on one workload. It has a sample a round, or an Error and no samples.
 type Entry struct {
-	Strategy string   `json:"strategy"`
-	Tree     string   `json:"tree,omitempty"`
-	Threads  int      `json:"threads"`
-	Control  bool     `json:"control,omitempty"`  // a second copy of a contender, which shows the noise
-	External bool     `json:"external,omitempty"` // a program, whose allocations are not known
-	Startup  float64  `json:"startup,omitempty"`  // seconds to start that program; included in its times
-	Work     uint64   `json:"work"`               // recursions, updates or squares examined
-	Error    string   `json:"error,omitempty"`
-	Samples  []Sample `json:"samples"`
+	Strategy  string   `json:"strategy"`
+	Benchmark string   `json:"benchmark,omitempty"` // the name that go test gave it, if it came from there
+	Tree      string   `json:"tree,omitempty"`
+	Threads   int      `json:"threads"`
+	Control   bool     `json:"control,omitempty"`  // in runs without methods: a second copy of a contender, which shows the noise
+	External  bool     `json:"external,omitempty"` // a program, whose allocations are not known
+	Startup   float64  `json:"startup,omitempty"`  // seconds to start that program; included in its times
+	Work      uint64   `json:"work"`
+	Method    Method   `json:"method,omitempty"`
+	Anchor    string   `json:"anchor,omitempty"` // the contender that it was measured beside
+	Error     string   `json:"error,omitempty"`
+	Samples   []Sample `json:"samples"`
 }
 
-// A Sample is the cost of one call, averaged over Calls.
+// A Sample is the cost of one call, averaged over Calls, as the machine then was.
 type Sample struct {
 	Calls        int     `json:"calls"`
 	Seconds      float64 `json:"seconds"`
 	CPUSeconds   float64 `json:"cpu_seconds"`
 	Cycles       float64 `json:"cycles"`
-	GHz          float64 `json:"ghz,omitempty"`
+	GHz          float64 `json:"ghz,omitempty"` // only if the cycles are an estimate
 	Instructions float64 `json:"instructions,omitempty"`
 	BranchMisses float64 `json:"branch_misses,omitempty"`
 	Allocs       float64 `json:"allocs"`
 	Bytes        float64 `json:"bytes"`
+
+	QuietCycles float64 `json:"quiet_cycles,omitempty"` // on an undisturbed core; 0 if the round had too little quiet
+	QuietGHz    float64 `json:"quiet_ghz,omitempty"`    // the clock between the slices
+	Ratio       float64 `json:"ratio,omitempty"`        // of its cost to the anchor's
+}
+
+// An Explanation is what a contender executes for each unit of its work.
+type Explanation struct {
+	Kind           string  `json:"kind"`
+	Workload       string  `json:"workload"`
+	Contender      string  `json:"contender"`
+	Unit           string  `json:"unit"`
+	Instructions   float64 `json:"instructions_per_unit"`
+	Mispredictions float64 `json:"mispredictions_per_unit"`
+	Source         string  `json:"source"`
 }
 
 // Depths is the nodes at each depth of a tree, from the start cell down.
 type Depths struct {
-	Board string    `json:"board"`
+	Kind  string    `json:"kind,omitempty"`
+	Case  string    `json:"board"`
 	Tree  string    `json:"tree"`
 	Nodes []float64 `json:"nodes"`
 }
@@ -89,6 +122,9 @@ type Profile struct {
 	Kind     string    `json:"kind"`
 	Root     *Frame    `json:"root"`
 	Lines    []HotLine `json:"lines"`
+	Stem     string    `json:"stem,omitempty"` // names its files, if the strategy alone does not
+	// PerCall is the nanoseconds or bytes of the profile for one call, or 0 if no call finished.
+	PerCall float64 `json:"per_call,omitempty"`
 }
 
 // A Frame is a function in a flame graph. Its Value, in nanoseconds or bytes, includes its children's.
@@ -147,7 +183,7 @@ func (w *Workload) Entry(strategy string) *Entry {
 	return nil
 }
 
-// Noise is how far from 1 the ratio of a contender to its own copy may be, or 0 if that was not measured.
+// Noise is, in a run with controls, how far from 1 the ratio of a contender to its own copy may be, or 0 if that was not measured.
 func (w *Workload) Noise() float64 {
 	for _, control := range w.Entries {
 		if original := w.Entry(control.Strategy); control.Control && len(control.Samples) > 0 && original != nil {
@@ -169,4 +205,12 @@ func (r *Run) Failures() []string {
 		}
 	}
 	return failures
+}
+
+// Err returns nil if every contender was right, and otherwise says which were not.
+func (r *Run) Err() error {
+	if failures := r.Failures(); len(failures) > 0 {
+		return errors.New(strings.Join(failures, "; "))
+	}
+	return nil
 }

@@ -28,7 +28,7 @@ func (r *Run) Save(dir string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(dir, BenchName), r.writeBenchmarks)
+	return atomicfile.Write(filepath.Join(dir, BenchName), r.WriteBenchmarks)
 }
 
 // Load reads a run from its folder, or from its run.json.
@@ -69,16 +69,23 @@ func Parse(text string) (*Run, error) {
 
 func (r *Run) fault() string {
 	within := func(value, least float64) bool { return value >= least && value < 1e30 }
+	if slices.Contains(r.Problems, nil) {
+		return "a problem is missing"
+	}
 	for _, w := range r.Workloads {
-		if w == nil || w.Kind != Tour && w.Kind != Walk || w.Side < 0 || w.Side > 1000 || strings.Trim(w.Answer, "0123456789") != "" {
-			return "a workload is neither a board nor a walk"
+		if w == nil || w.Size < 0 {
+			return "a workload is missing"
+		}
+		if w.Problem = r.Problem(w.Kind); w.Problem == nil {
+			return "a workload is of no problem that the run describes"
 		}
 		for _, e := range w.Entries {
 			if e == nil || len(e.Samples) != 0 && len(e.Samples) != r.Rounds {
 				return "a contender does not have a sample for each round"
 			}
 			for _, s := range e.Samples {
-				if !within(s.Seconds, 1e-12) || !within(s.Cycles, 0) || !within(s.Allocs, 0) {
+				others := []float64{s.Cycles, s.CPUSeconds, s.Allocs, s.QuietCycles, s.QuietGHz, s.Ratio}
+				if !within(s.Seconds, 1e-12) || !within(slices.Min(others), 0) || !within(slices.Max(others), 0) {
 					return "a sample is out of range"
 				}
 			}

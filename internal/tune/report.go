@@ -4,45 +4,46 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tourbench/tourbench/internal/gate"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/verdict"
 )
 
 // A Report is what tuning found.
 type Report struct {
-	strategy, workload string
-	standard           *variant
-	variants           []*variant
-	hotLines           human.Table
-	candidate          *variant // the winner of the screening, if it gained enough to be tried again
-	duel               *gate.Duel
-	commands           []string
+	name, workload string
+	seconds        float64
+	trials         []*trial
+	hotLines       human.Table
+
+	leader   *trial           // of the screening, if it gained enough to be tried again
+	ratio    verdict.Estimate // of its time to the default's, in fresh rounds
+	rounds   int
+	commands []string
 }
 
 func (r *Report) confirmed() bool {
-	return r.duel != nil && gate.Judge(r.duel.Ratio, leastGain) == gate.Faster && 1/r.duel.Ratio.Value > 1+leastGain
+	return r.leader != nil && verdict.Judge(r.ratio, leastGain) == verdict.Better && 1/r.ratio.Value > 1+leastGain
 }
 
 func (r *Report) String() string {
-	screening := human.Table{Header: []string{"variant", "speed-up", "95% interval"}, Align: "lrl"}
-	for _, v := range r.variants {
-		if v.failure != nil {
-			screening.Add(v.name, "FAILED: "+strings.TrimPrefix(v.failure.Error(), ErrWrong.Error()+": "))
+	screening := human.Table{Header: []string{"trial", "speed-up", "95% interval"}, Align: "lrl"}
+	for _, t := range r.trials {
+		if t.failure != nil {
+			screening.Add(t.name, "FAILED: "+human.Line(t.failure.Error()))
 		} else {
-			screening.Add(v.name, human.Times(v.speedup.Value), human.Figure(v.speedup.Low)+" to "+human.Figure(v.speedup.High))
+			screening.Add(t.name, human.Times(t.speedup.Value), human.Figure(t.speedup.Low)+" to "+human.Figure(t.speedup.High))
 		}
 	}
-	text := fmt.Sprintf("%s on %s takes %s by default. Each variant was verified, then screened in %d interleaved rounds:\n%s\n",
-		r.strategy, r.workload, human.Seconds(verdict.Median(r.standard.seconds, verdict.Alpha).Value), screeningRounds, screening.Text("  "))
+	text := fmt.Sprintf("%s on %s takes about %s by default. Each trial was timed beside that in %d rounds:\n%s\n",
+		human.Printable(r.name), r.workload, human.Seconds(r.seconds), screeningRounds, screening.Text("  "))
 	text += "The hottest lines, and what the compiler left on them:\n" + r.hotLines.Text("  ") + "\n"
-	if r.duel == nil {
+	if r.leader == nil {
 		return text + "Nothing beat the default.\n"
 	}
-	ratio := r.duel.Ratio
-	outcome := fmt.Sprintf("%s (%s to %s) in %d fresh rounds", human.Times(1/ratio.Value), human.Figure(1/ratio.High), human.Figure(1/ratio.Low), len(r.duel.Samples[0]))
+	gain := r.ratio.Inverse()
+	outcome := fmt.Sprintf("%s (%s to %s) in %d fresh rounds", human.Times(gain.Value), human.Figure(gain.Low), human.Figure(gain.High), r.rounds)
 	if !r.confirmed() {
-		return text + fmt.Sprintf("Nothing beat the default: %s led the screening, but gave %s.\n", r.candidate.name, outcome)
+		return text + fmt.Sprintf("Nothing beat the default: %s led the screening, but gave %s.\n", r.leader.name, outcome)
 	}
-	return text + fmt.Sprintf("The winner is %s: %s. From the root of the checkout:\n  %s\n", r.candidate.name, outcome, strings.Join(r.commands, "\n  "))
+	return text + fmt.Sprintf("The winner is %s: %s. To use it:\n  %s\n", r.leader.name, outcome, strings.Join(r.commands, "\n  "))
 }

@@ -1,98 +1,150 @@
-// Package worker is the small program that bench tune builds again and again. It holds the
-// strategies and the benchmark body and little else, so that a build under new flags is quick.
+// Package worker runs a contender's code, in this process or in one of its own.
+//
+// A worker process is the same program again, started for one request and then gone. So a
+// contender that hangs, exits, crashes or leaves a goroutine spinning harms nobody else.
 package worker
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
-	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/enumerators/verify"
-	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/flame"
-	"github.com/tourbench/tourbench/internal/meter"
-	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/workload"
+	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/measure"
+	"github.com/tourbench/tourbench/internal/problem"
 )
 
-// A Request asks for one sample of a strategy. With neither a board nor a walk it gets a typical one.
+// A Request is one job for one contender: an Order, a Profile, or else a verification.
 type Request struct {
-	Strategy string
-	Board    *tour.Board
-	Walk     string
-	Verify   bool   // run the suite first
-	Profile  string // a file for a CPU profile
+	Contender string
+	Threads   int
+	Limit     time.Duration // for one call; none if 0
+
+	Effort  problem.Effort
+	Case    problem.Case
+	Order   *measure.Order
+	Profile time.Duration
 }
 
-// A Reply holds the sample, or says why there is none.
+// A Reply holds what was asked for, or says why not.
 type Reply struct {
-	Refusal string // the request is at fault
-	Failure string // the strategy is
+	Failure  string
+	TimedOut bool
 
-	Workload string
-	Params   []tour.Param
-	Sample   runfile.Sample
-	Lines    []runfile.HotLine
+	Verification problem.Verification
+	Reading      measure.Reading
+	Answer       problem.Answer
+	CPU, Allocs  *flame.Recording
 }
 
-const (
-	sampleTime  = 30 * time.Millisecond
-	profileTime = 3 * time.Second
-)
+// ErrTimedOut marks a call that passed its limit.
+var ErrTimedOut = errors.New("timed out")
 
-// Serve answers a request.
-func Serve(ctx context.Context, request Request) Reply {
-	c, w, err := resolve(request)
-	if err != nil {
-		return Reply{Refusal: err.Error()}
+// A Runner does requests somewhere.
+type Runner func(ctx context.Context, r Request) (Reply, error)
+
+// Here returns a runner that works in this process. A call that ignores its context is
+// abandoned at its limit, and goes on using the processor.
+func Here(problems problem.Set) Runner {
+	return func(ctx context.Context, r Request) (Reply, error) {
+		reply := serve(ctx, problems, r)
+		return reply, cmp.Or(ctx.Err(), reply.err(r))
 	}
-	reply := Reply{Workload: w.Name}
-	if c.Counter != nil {
-		reply.Params = c.Counter.Info().Params
-	}
-	if err := reply.measure(ctx, request, c, w); err != nil {
-		reply.Failure = err.Error()
-	}
-	return reply
 }
 
-func resolve(request Request) (c *workload.Contender, w *workload.Workload, err error) {
-	if c, err = workload.Find(workload.Builtin(), request.Strategy); err != nil {
-		return nil, nil, err
+func (reply Reply) err(r Request) error {
+	switch {
+	case reply.TimedOut:
+		return fmt.Errorf("%w after %v", ErrTimedOut, r.Limit.Round(time.Second/20))
+	case reply.Failure != "":
+		return errors.New(human.Line(reply.Failure))
 	}
-	switch w = c.Typical(); {
-	case request.Board != nil:
-		w = workload.ForBoard(*request.Board)
-	case request.Walk != "":
-		if w, err = workload.ForWalk(request.Walk); err != nil {
-			return nil, nil, err
+	return nil
+}
+
+// serve does the job on a goroutine of its own, and watches for a call that passes the limit.
+func serve(ctx context.Context, problems problem.Set, r Request) Reply {
+	var newCall atomic.Bool
+	beat := func() {
+		if !newCall.Load() { // a load is cheaper than a store, and this is timed
+			newCall.Store(true)
 		}
 	}
-	if !c.Solves(w) {
-		return nil, nil, fmt.Errorf("%s cannot run %s: boards are for the tour strategies, and walks for the queen's", c.Name, w.Name)
-	}
-	return c, w, c.Supports(w)
-}
+	ctx, cancel := context.WithCancel(problem.WithBeat(ctx, beat))
+	defer cancel()
+	done := make(chan Reply, 1)
+	go func() {
+		reply := Reply{Failure: "it ended its goroutine"}
+		defer func() {
+			if cause := recover(); cause != nil {
+				reply = Reply{Failure: fmt.Sprint("panic: ", cause)}
+			}
+			done <- reply
+		}()
+		result, err := work(ctx, problems, r, beat)
+		if err != nil {
+			result.Failure = err.Error()
+		}
+		reply = result
+	}()
 
-func (reply *Reply) measure(ctx context.Context, request Request, c *workload.Contender, w *workload.Workload) (err error) {
-	if request.Verify {
-		if err := c.Verify(ctx, verify.Quick).Err(); err != nil {
-			return err
+	const looks, grace = 8, time.Second
+	var ticks <-chan time.Time
+	if r.Limit > 0 {
+		ticks = time.Tick(max(r.Limit/looks, time.Millisecond))
+	}
+	for idle := 0; idle < looks && ctx.Err() == nil; {
+		select {
+		case reply := <-done:
+			return reply
+		case <-ctx.Done():
+		case <-ticks:
+			idle++
+			if newCall.Swap(false) {
+				idle = 0
+			}
 		}
 	}
-	if err := w.Prepare(ctx, []string{c.Name}, nil); err != nil {
-		return err
+	cancel()
+	select {
+	case <-done:
+	case <-time.After(grace):
 	}
-	gauge := meter.Open()
-	defer gauge.Close()
-	if reply.Sample, _, err = w.Sample(ctx, gauge, c, workload.For(sampleTime)); err != nil || request.Profile == "" {
-		return err
-	}
-	cpu, _, err := flame.Record(ctx, profileTime, w.Caller(c))
+	return Reply{TimedOut: true}
+}
+
+func work(ctx context.Context, problems problem.Set, r Request, beat func()) (reply Reply, err error) {
+	c, err := problems.Contender(r.Contender)
 	if err != nil {
-		return err
+		return reply, err
 	}
-	reply.Lines = cpu.HotLines(12)
-	return atomicfile.Write(request.Profile, cpu.Raw.Write)
+	c.Settings.Threads = r.Threads
+	if r.Order == nil && r.Profile == 0 {
+		return Reply{Verification: c.Verify(ctx, c.Settings, r.Effort)}, nil
+	}
+	binding, err := c.Bind(r.Case, c.Settings)
+	if err != nil {
+		return reply, err
+	}
+	call := func(ctx context.Context) (uint64, error) {
+		beat()
+		return binding.Call(ctx)
+	}
+	if r.Profile > 0 {
+		reply.CPU, reply.Allocs, err = flame.Record(ctx, r.Profile, call)
+		return reply, err
+	}
+	var childCPU func() time.Duration
+	if c.Program != nil {
+		childCPU = c.Program.CPU
+	}
+	if reply.Reading, err = measure.Take(ctx, *r.Order, call, childCPU); err != nil {
+		return reply, err
+	}
+	reply.Answer, err = binding.Answer(r.Order.Pace)
+	return reply, err
 }

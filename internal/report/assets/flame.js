@@ -7,15 +7,30 @@
   const childrenOf = (frame) => frame.children ?? [];
   let zoom = []; // the frames from the root to the one in focus
 
-  // shares gives each function's part of a profile: with its callees, or its own alone.
-  function shares(profile, ownOnly) {
+  // costs gives each function's part of a whole: with its callees, or its own alone.
+  function costs(profile, whole, ownOnly) {
     const byName = new Map();
     (function visit(frame) {
       const callees = ownOnly ? childrenOf(frame).reduce((sum, child) => sum + child.value, 0) : 0;
-      byName.set(frame.name, (byName.get(frame.name) ?? 0) + (frame.value - callees) / (profile.root.value || 1));
+      const name = frame === profile.root ? "" : frame.name;
+      byName.set(name, (byName.get(name) ?? 0) + (whole * (frame.value - callees)) / (profile.root.value || 1));
       childrenOf(frame).forEach(visit);
     })(profile.root);
     return byName;
+  }
+
+  function scaled(value, units, step) {
+    while (value >= step && units.length > 1) [value, units] = [value / step, units.slice(1)];
+    return `${Number(value.toPrecision(3))} ${units[0]}`;
+  }
+
+  // measureOf says how two profiles are compared: by the cost of one call where both know it, and otherwise by shares.
+  function measureOf(profile, base) {
+    if (!profile.perCall || !base.perCall || profile.kind !== base.kind) {
+      return { now: 1, before: 1, write: percent, note: "As shares of each profile, since the cost of one call is not known for both." };
+    }
+    const write = (value) => (profile.kind === "cpu" ? scaled(value, ["ns", "µs", "ms", "s"], 1000) : scaled(value, ["B", "KiB", "MiB", "GiB"], 1024));
+    return { now: profile.perCall, before: base.perCall, write, note: `Each function's own cost in one call, which went from ${write(base.perCall)} to ${write(profile.perCall)} in all.` };
   }
 
   function fillTable(body, rows, rightAligned) {
@@ -33,14 +48,18 @@
   function showDifference(profile, base) {
     byId("difference").hidden = !base;
     if (!base) return;
-    const now = shares(profile, true);
-    const before = shares(base, true);
+    const measure = measureOf(profile, base);
+    const now = costs(profile, measure.now, true);
+    const before = costs(base, measure.before, true);
+    const write = (value) => (value === 0 ? "-" : measure.write(value));
+    byId("measure").textContent = measure.note;
     const rows = [...new Set([...now.keys(), ...before.keys()])]
+      .filter((name) => name !== "")
       .map((name) => ({ name, from: before.get(name) ?? 0, to: now.get(name) ?? 0 }))
       .filter((row) => row.from !== row.to)
       .sort((a, b) => Math.abs(b.to - b.from) - Math.abs(a.to - a.from))
       .slice(0, 10)
-      .map(({ name, from, to }) => [name, percent(from), percent(to), `${to > from ? "▲" : "▼"} ${percent(Math.abs(to - from))}`]);
+      .map(({ name, from, to }) => [name, write(from), write(to), `${to > from ? "▲" : "▼"} ${write(Math.abs(to - from))}`]);
     fillTable(byId("changes"), rows, (column) => column > 0);
   }
 
@@ -49,8 +68,11 @@
     const base = profiles[byId("base").value];
     const query = byId("search").value.trim().toLowerCase();
     const matches = (frame) => query !== "" && frame.name.toLowerCase().includes(query);
-    const now = shares(profile, false);
-    const before = base && shares(base, false);
+    const measure = base && measureOf(profile, base);
+    const now = base && costs(profile, measure.now, false);
+    const before = base && costs(base, measure.before, false);
+    document.querySelector(".key .plain").hidden = Boolean(base);
+    document.querySelector(".key .changed").hidden = !base;
     const total = profile.root.value || 1;
     const amount = (value) => (profile.kind === "cpu" ? `${(value / 1e6).toFixed(0)} ms` : `${(value / 2 ** 20).toFixed(1)} MiB`);
     const describe = (frame) => `${frame.name}: ${percent(frame.value / total)}, ${amount(frame.value)}`;
@@ -59,12 +81,13 @@
 
     function place(path, left, width) {
       const frame = path.at(-1);
-      const change = before ? now.get(frame.name) - (before.get(frame.name) ?? 0) : 0;
+      const name = path.length === 1 ? "" : frame.name;
+      const change = base ? (now.get(name) - (before.get(name) ?? 0)) / Math.max(measure.now, measure.before) : 0;
       const trend = Math.abs(change) < 0.02 ? "" : change > 0 ? "more" : "less";
       const button = document.createElement("button");
       button.type = "button";
       button.className = `frame ${trend}`;
-      button.classList.toggle("runtime", Boolean(before) || frame.name.startsWith("runtime."));
+      button.classList.toggle("library", Boolean(base || frame.library));
       button.classList.toggle("match", matches(frame));
       button.textContent = { more: "▲ ", less: "▼ ", "": "" }[trend] + frame.name;
       button.title = describe(frame);
@@ -106,7 +129,13 @@
     byId("profile").add(new Option(profile.title, index));
     byId("base").add(new Option(profile.title, index));
   });
-  byId("profile").onchange = byId("reset").onclick = reset;
+  function choose() {
+    const { base } = profiles[byId("profile").value];
+    byId("base").value = base < 0 ? "none" : base;
+    reset();
+  }
+  byId("profile").onchange = choose;
+  byId("reset").onclick = reset;
   byId("base").onchange = byId("search").oninput = draw;
-  reset();
+  choose();
 })();

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tourbench/tourbench/internal/gobuild"
+	"github.com/tourbench/tourbench/internal/problem"
+)
+
+// caseFlags are a flag for each kind of case: --board and --walk for the built-in problems, and --case for others.
+type caseFlags struct {
+	problems problem.Set
+	keys     []string
+	texts    map[string]*[]string
+}
+
+// caseFlags registers them. With several, a flag takes a list.
+func (a *app) caseFlags(cmd *cobra.Command, several bool, usage string) *caseFlags {
+	f := &caseFlags{problems: a.problems, texts: map[string]*[]string{}}
+	for _, p := range a.problems {
+		if f.texts[p.Key] != nil {
+			continue
+		}
+		f.keys = append(f.keys, p.Key)
+		help := strings.ReplaceAll(usage, "CASE", "`"+strings.ToUpper(p.Key)+"`")
+		if several {
+			f.texts[p.Key] = cmd.Flags().StringSlice(p.Key, nil, help)
+		} else {
+			f.texts[p.Key] = cmd.Flags().StringArray(p.Key, nil, help)
+		}
+	}
+	return f
+}
+
+func (f *caseFlags) given() (texts int) {
+	for _, list := range f.texts {
+		texts += len(*list)
+	}
+	return texts
+}
+
+// cases returns them by problem. A text goes to every problem that knows it.
+func (f *caseFlags) cases() (map[string][]problem.Case, error) {
+	cases := map[string][]problem.Case{}
+	for _, key := range f.keys {
+		for _, text := range *f.texts[key] {
+			var refusal error
+			found := false
+			for _, p := range f.problems {
+				if p.Key != key {
+					continue
+				}
+				k, err := p.Find(text)
+				if err == nil {
+					cases[p.Name], found = append(cases[p.Name], k), true
+				}
+				refusal = cmp.Or(refusal, err)
+			}
+			if !found {
+				return nil, refusal
+			}
+		}
+	}
+	return cases, nil
+}
+
+// one returns the case that the flags give, or else one that suits the contender.
+func (f *caseFlags) one(c *problem.Contender) (problem.Case, error) {
+	if f.given() > 1 {
+		return problem.Case{}, fmt.Errorf("give one of --%s, and only once", strings.Join(f.keys, ", --"))
+	}
+	if f.given() == 0 {
+		return c.Problem.Find(c.Problem.Typical(c.Variant))
+	}
+	cases, err := f.cases()
+	if err != nil {
+		return problem.Case{}, err
+	}
+	if own := cases[c.Problem.Name]; len(own) > 0 {
+		return own[0], c.Supports(own[0])
+	}
+	for _, others := range cases {
+		err = fmt.Errorf("none of the strategies named can run %s: %s takes --%s", others[0].Name, c.Name, c.Problem.Key)
+	}
+	return problem.Case{}, err
+}
+
+// packageFlags choose the ordinary benchmarks of a package, in place of the problems.
+type packageFlags struct{ path, tags string }
+
+func newPackageFlags(cmd *cobra.Command, usage string) *packageFlags {
+	f := new(packageFlags)
+	cmd.Flags().StringVar(&f.path, "package", "", usage)
+	cmd.Flags().StringVar(&f.tags, "tags", "", "build that package with the `TAGS`, as for go test")
+	return f
+}
+
+func (f *packageFlags) target() gobuild.Target {
+	t := gobuild.Target{Package: f.path}
+	if f.tags != "" {
+		t.Flags = []string{"-tags=" + f.tags}
+	}
+	return t
+}
+
+// check refuses a flag that would have no effect: one for problems beside --package, or one for packages without it.
+func (f *packageFlags) check(cmd *cobra.Command, forProblems, forPackages []string) error {
+	idle, reason := append(forPackages, "tags"), "needs --package"
+	if f.path != "" {
+		idle, reason = forProblems, "does not go with --package"
+	}
+	if at := slices.IndexFunc(idle, cmd.Flags().Changed); at >= 0 {
+		return fmt.Errorf("--%s %s", idle[at], reason)
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/pprofui"
+	"github.com/tourbench/tourbench/internal/problem"
+	"github.com/tourbench/tourbench/internal/race"
+	"github.com/tourbench/tourbench/internal/report"
+)
+
+const anyPort = "localhost:0"
+
+func (a *app) profileCommand() *cobra.Command {
+	cfg := race.Config{ProfileOnly: true, Notify: console.Note}
+	cmd := &cobra.Command{
+		Use:     "profile NAME",
+		Short:   "Profile one strategy or benchmark: its hottest lines, a flame graph and files for pprof",
+		Example: "  bench profile pruned --board 7x7\n  bench profile naive --http localhost:8080\n  bench profile Sort/quick --package ./sorting",
+		Args:    console.Args(1, 2, "one strategy"),
+	}
+	cases := a.caseFlags(cmd, false, "the CASE to solve (default one that suits the strategy)")
+	pkg := newPackageFlags(cmd, "NAME is a benchmark of the Go package `PKG`")
+	cmd.Flags().StringVar(&cfg.Dir, "out", "", "write the files to `DIR` (default a new folder under results)")
+	cmd.Flags().DurationVar(&cfg.ProfileTime, "time", 3*time.Second, "profile for `DURATION`")
+	address := cmd.Flags().String("http", "", "then serve pprof's interface at a loopback `ADDR`")
+	cmd.Flags().Lookup("http").NoOptDefVal = anyPort
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if len(args) == 2 { // a flag whose value is optional leaves it among the arguments
+			if *address != anyPort {
+				return console.Args(1, 1, "one strategy")(cmd, args)
+			}
+			if _, _, err := net.SplitHostPort(args[0]); err == nil && !strings.Contains(args[0], "=") {
+				slices.Reverse(args)
+			}
+			*address = args[1]
+		}
+		if err := pkg.check(cmd, cases.keys, nil); err != nil {
+			return err
+		}
+		var listener net.Listener
+		if *address != "" {
+			if listener, err = pprofui.Listen(cmd.Context(), *address); err != nil {
+				return err
+			}
+			defer func() { _ = listener.Close() }()
+		}
+		result, err := a.profile(cmd.Context(), cfg, args[0], cases, pkg)
+		if result == nil {
+			return err
+		}
+		if err := cmp.Or(err, printProfiles(result)); err != nil || listener == nil {
+			return console.Failure(err)
+		}
+		console.Println(fmt.Sprintf("Serving pprof at http://%s/ until Ctrl-C.", listener.Addr()))
+		_ = console.Flush()
+		file := filepath.Join(result.Dir, report.ProfileStem(result.Run.Profiles[0])+".folded.pprof")
+		return console.Failure(pprofui.Serve(cmd.Context(), listener, file))
+	}
+	return cmd
+}
+
+func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, pkg *packageFlags) (*race.Result, error) {
+	if pkg.path != "" {
+		return race.Package(ctx, cfg, race.Benchmarks{Target: pkg.target(), Pattern: name})
+	}
+	c, err := a.problems.Contender(name)
+	if err != nil {
+		return nil, err
+	}
+	k, err := cases.one(c)
+	if err != nil {
+		return nil, err
+	}
+	return race.Problems(ctx, cfg, race.Choice{
+		Problems: a.problems, Strategies: []string{name}, Cases: map[string][]problem.Case{c.Problem.Name: {k}}, Isolate: true,
+	})
+}
+
+func printProfiles(result *race.Result) error {
+	if len(result.Run.Profiles) == 0 {
+		return cmp.Or(result.Run.Err(), errors.New(strings.Join(append([]string{"no profile could be taken"}, result.Run.Notes...), ": ")))
+	}
+	for _, p := range result.Run.Profiles {
+		stem := filepath.Join(result.Dir, report.ProfileStem(p))
+		console.Println(human.Printable(fmt.Sprintf("The hottest lines of %s on %s, in the %s profile:", p.Strategy, p.Workload, p.Kind)))
+		console.Println(fmt.Sprintf("%s  flame graph: %s.html\n  for pprof:   %[2]s.pprof\n", report.LinesTable(p).Text("  "), stem))
+	}
+	return nil
+}

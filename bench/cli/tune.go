@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/tune"
+)
+
+func (a *app) tuneCommand() *cobra.Command {
+	options := tune.Options{Progress: console.Progress}
+	cmd := &cobra.Command{
+		Use:   "tune NAME",
+		Short: "Try the build flags and settings that may speed a strategy or a benchmark up",
+		Long:  "Try profile-guided optimisation, GOAMD64, bounds checks off, GOGC and the strategy's parameters.\nIt needs the Go toolchain and the source.",
+		Args:  console.Args(1, 1, "one strategy"),
+	}
+	cases := a.caseFlags(cmd, false, "the CASE to solve (default one that suits the strategy)")
+	pkg := newPackageFlags(cmd, "NAME is a benchmark of the Go package `PKG`")
+	cmd.Flags().DurationVar(&options.Budget, "budget", 30*time.Second, "confirm the winner for at most `DURATION`")
+	cmd.Flags().StringSliceVar(&options.Families, "try", nil, "try only these `KINDS`, of "+strings.Join(tune.Families, ","))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if at := slices.IndexFunc(options.Families, func(family string) bool { return !slices.Contains(tune.Families, family) }); at >= 0 {
+			return fmt.Errorf("--try %q is none of %s", options.Families[at], strings.Join(tune.Families, ", "))
+		}
+		if err := pkg.check(cmd, cases.keys, nil); err != nil {
+			return err
+		}
+		report, err := a.tune(cmd.Context(), args[0], cases, pkg, options)
+		if errors.Is(err, tune.ErrWrong) {
+			return console.Failure(err)
+		}
+		if err == nil {
+			console.Print(report.String())
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) tune(ctx context.Context, name string, cases *caseFlags, pkg *packageFlags, o tune.Options) (*tune.Report, error) {
+	if pkg.path != "" {
+		return tune.Benchmark(ctx, pkg.target(), name, o)
+	}
+	c, err := a.problems.Contender(name)
+	if err != nil {
+		return nil, err
+	}
+	k, err := cases.one(c)
+	if err != nil {
+		return nil, err
+	}
+	return tune.Contender(ctx, c, k, o)
+}

@@ -1,0 +1,173 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/enumerators/verify"
+	"github.com/tourbench/tourbench/internal/runfile"
+)
+
+// Tours is the problem of counting Greek-key tours, with the built-in strategies and any others.
+func Tours(others ...tour.Strategy) Problem[tour.Board, *big.Int] {
+	p := Problem[tour.Board, *big.Int]{
+		Name: "tour", Unit: "recursion",
+		About: "How many paths start in a corner of a grid, step up, down, left or right, and visit every cell once? " +
+			"A search finds them one by one, and a sweep counts them without drawing any.",
+		Equal: sameCount, Args: boardArgs, Depths: treeDepths, Picture: tourPicture(),
+	}
+	p.builtin = builtin[tour.Board, *big.Int]{
+		heading: "Greek-key tours", key: "board", counts: "tours", kernels: tour.Kernel(), history: thread(),
+		placeholders: []string{"rows", "cols"}, depthCase: "5x5",
+		find: findBoard, rows: tourRows, typical: typicalBoard,
+		verify: func(ctx context.Context, v Variant[tour.Board, *big.Int], o Options, effort verify.Effort) verify.Report {
+			return verify.Tours(ctx, tourStrategy{v, o.Params}, effort)
+		},
+	}
+	for _, s := range slices.Concat(tour.Strategies(), others) {
+		p.Variants = append(p.Variants, tourVariant(s))
+	}
+	return p
+}
+
+func sameCount(got, want *big.Int) bool { return got != nil && want != nil && got.Cmp(want) == 0 }
+
+// improves says which built-in strategy each one builds on.
+var improves = map[string]string{
+	"bytegrid": "naive", "bitboard": "bytegrid", "iterative": "bitboard", "womack": "naive", "pruned": "bytegrid",
+	"batch-go": "pruned", "batch": "batch-go", "lookahead": "batch", "frontier-map": "lookahead", "frontier": "frontier-map",
+	"queen-sieve": "queen-naive", "queen-bitboard": "queen-sieve",
+	"graph-bitboard": "graph-backtrack", "graph-sweep": "graph-bitboard",
+}
+
+func tourVariant(s tour.Strategy) Variant[tour.Board, *big.Int] {
+	info := s.Info()
+	v := Variant[tour.Board, *big.Int]{
+		Name: info.Name, Idea: info.Idea, Improves: improves[info.Name], Tree: string(info.Tree), Threads: info.Threads,
+		Supports: s.Supports, inputs: info.Boards, note: info.Note,
+		Solve: func(ctx context.Context, b tour.Board, o Options) (*big.Int, uint64, error) {
+			result, err := s.Count(ctx, b, tour.Options{Threads: o.Threads, Params: o.Params})
+			return result.Tours, result.Work, err
+		},
+		tooSlow: func(b tour.Board) bool {
+			const sample, minutes = 100, 1e10
+			var nodes float64
+			for _, level := range tour.Levels(b, info.Tree, sample) {
+				nodes += level
+			}
+			return nodes > minutes
+		},
+	}
+	if info.Tree == tour.Frontier {
+		v.Unit = info.Tree.Unit()
+	}
+	for _, param := range info.Params {
+		v.Params = append(v.Params, Param{param.Name, param.Default, param.Values, param.Names()})
+	}
+	return v
+}
+
+// A tourStrategy is a variant, a program included, as the verification suite takes it.
+type tourStrategy struct {
+	Variant[tour.Board, *big.Int]
+	params map[string]int
+}
+
+func (s tourStrategy) Info() tour.Info {
+	return tour.Info{Name: s.Name, Tree: tour.Tree(s.Tree), Threads: s.Threads}
+}
+
+// isProgram tells a program, which refuses boards in the harness's words, from a strategy.
+func (s tourStrategy) isProgram() bool { return s.tooSlow == nil }
+
+func (s tourStrategy) Supports(b tour.Board) error {
+	err := s.supports(b)
+	if err != nil && s.isProgram() {
+		return &tour.UnsupportedError{Strategy: s.Name, Board: b, Reason: err.Error()}
+	}
+	return err
+}
+
+func (s tourStrategy) Count(ctx context.Context, b tour.Board, o tour.Options) (tour.Result, error) {
+	if err := s.Supports(b); err != nil && s.isProgram() {
+		return tour.Result{}, err
+	}
+	tours, work, err := s.Solve(ctx, b, Options{Threads: o.Threads, Params: s.params})
+	return tour.Result{Tours: tours, Work: work}, err
+}
+
+func findBoard(text string) (Case[tour.Board, *big.Int], error) {
+	b, err := tour.OpenBoard(text)
+	if err != nil {
+		return Case[tour.Board, *big.Int]{}, err
+	}
+	return boardCase(b)
+}
+
+func boardCase(b tour.Board) (Case[tour.Board, *big.Int], error) {
+	c := Case[tour.Board, *big.Int]{Name: strings.NewReplacer(" ", "-", ",", ".").Replace(b.String()), Input: b}
+	if err := b.Validate(); err != nil {
+		return c, err
+	}
+	const longestName = 40
+	if len(c.Name) > longestName {
+		c.Name = fmt.Sprintf("%dx%d-%.4x", b.Rows, b.Cols, sha256.Sum256([]byte(c.Name)))
+	}
+	if c.Name == fmt.Sprintf("%dx%[1]d", b.Rows) {
+		c.Size = b.Rows
+	}
+	if published, ok := known.Tours(b); ok {
+		c.Want, c.Source = &published.Tours, published.Source
+	}
+	return c, nil
+}
+
+// boardArgs accepts the boards that rows and columns describe in full.
+func boardArgs(b tour.Board) map[string]string {
+	if b.String() != (tour.Board{Rows: b.Rows, Cols: b.Cols}).String() {
+		return nil
+	}
+	return map[string]string{"rows": strconv.Itoa(b.Rows), "cols": strconv.Itoa(b.Cols)}
+}
+
+func treeDepths(b tour.Board, tree string) []float64 {
+	const everyNode = 1 << 16 // of a level of 5x5
+	return tour.Levels(b, tour.Tree(tree), everyNode)
+}
+
+func typicalBoard(tree string) string {
+	return cmp.Or(map[tour.Tree]string{tour.Frontier: "11x11", tour.Lookahead: "7x7", tour.Split: "6x7"}[tour.Tree(tree)], "5x6")
+}
+
+func tourPicture() *Picture {
+	p := &Picture{Caption: "One of the 22,144 tours of 6x6", Rows: 6, Cols: 6, Dots: [][2]int{{0, 0}}}
+	p.Line = [][2]int{{0, 0}, {5, 0}, {5, 5}, {0, 5}, {0, 1}, {4, 1}, {4, 4}, {1, 4}, {1, 2}, {3, 2}, {3, 3}, {2, 3}}
+	return p
+}
+
+func thread() *runfile.History {
+	h := &runfile.History{
+		About: "Historical figures are from an old sci.math thread, in which Thomas Womack and a poster called QSCGZ counted these tours.",
+		Claims: []runfile.Claim{
+			{Workload: "5x8", From: "bytegrid", To: "pruned", Then: "41x, QSCGZ"},
+			{Workload: "6x7", From: "bytegrid", To: "pruned", Then: "53x, QSCGZ"},
+			{Workload: "5x9", From: "naive", To: "womack", Then: "13x, Womack"},
+			{Workload: "7x7", To: "pruned", Then: "25 s, QSCGZ"},
+		},
+	}
+	womack, qscgz := known.Thread()
+	for _, p := range []known.Posting{womack, qscgz} {
+		h.Records = append(h.Records, runfile.Record{
+			Workload: "10x4", Name: p.Poster, Machine: p.Machine, Work: p.Recursions, Seconds: p.Seconds, Cycles: p.CyclesPerRecursion,
+		})
+	}
+	return h
+}

@@ -1,0 +1,119 @@
+package bench
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/queen"
+	"github.com/tourbench/tourbench/enumerators/verify"
+)
+
+// A WalkInput is a case of [Walks].
+type WalkInput struct {
+	Rule  queen.Rule
+	Terms int // the limit; 0 for a walk that ends in a trap
+}
+
+// Walks is the problem of walking a piece over the spiral, with the built-in strategies and any others.
+func Walks(others ...queen.Strategy) Problem[WalkInput, queen.Walk] {
+	p := Problem[WalkInput, queen.Walk]{
+		Name: "walk", Unit: "square", Picture: walkPicture(),
+		About: "A queen starts on 1 in a square spiral of numbers, and keeps moving to the nearest prime that she has not visited. " +
+			"In OEIS A336402 she is trapped after 518 moves; the other walks change the rule.",
+		Equal: func(got, want queen.Walk) bool { return verify.SameWalk(got, want) == nil },
+	}
+	p.builtin = builtin[WalkInput, queen.Walk]{
+		heading: "Walks on the prime spiral", key: "walk", counts: "terms", inSteps: true,
+		find: findWalk, rows: walkRows, typical: func(string) string { return "A336446" }, digest: digestWalk, vouch: vouchForWalk,
+		verify: func(ctx context.Context, v Variant[WalkInput, queen.Walk], _ Options, effort verify.Effort) verify.Report {
+			return verify.Walks(ctx, walkStrategy{v}, effort)
+		},
+	}
+	for _, s := range slices.Concat(queen.Strategies(), others) {
+		p.Variants = append(p.Variants, walkVariant(s))
+	}
+	return p
+}
+
+func walkVariant(s queen.Strategy) Variant[WalkInput, queen.Walk] {
+	return Variant[WalkInput, queen.Walk]{
+		Name: s.Info().Name, Idea: s.Info().Idea, Improves: improves[s.Info().Name], inputs: "walks",
+		Supports: func(in WalkInput) error { return s.Supports(in.Rule) },
+		Solve: func(ctx context.Context, in WalkInput, _ Options) (queen.Walk, uint64, error) {
+			w, err := s.Walk(ctx, in.Rule, queen.Options{Terms: in.Terms})
+			return w, w.Examined, err
+		},
+	}
+}
+
+// A walkStrategy is a variant as the verification suite takes it.
+type walkStrategy struct{ Variant[WalkInput, queen.Walk] }
+
+func (s walkStrategy) Info() queen.Info            { return queen.Info{Name: s.Name} }
+func (s walkStrategy) Supports(r queen.Rule) error { return s.supports(WalkInput{Rule: r}) }
+
+func (s walkStrategy) Walk(ctx context.Context, r queen.Rule, o queen.Options) (queen.Walk, error) {
+	w, _, err := s.Solve(ctx, WalkInput{r, o.Terms}, Options{})
+	return w, err
+}
+
+// findWalk reads a published walk, such as A336402. An endless one takes a number of terms, as in A330979:1000000.
+func findWalk(text string) (c Case[WalkInput, queen.Walk], err error) {
+	id, limit, limited := strings.Cut(strings.ToUpper(text), ":")
+	walks := known.Walks()
+	at := slices.IndexFunc(walks, func(w known.Walk) bool { return w.ID == id })
+	if at < 0 {
+		var ids []string
+		for _, w := range walks {
+			ids = append(ids, w.ID)
+		}
+		return c, fmt.Errorf("there is no walk %q to measure: choose from %s", id, strings.Join(slices.Compact(ids), ", "))
+	}
+	published := walks[at]
+	c.Name, c.Input.Rule = id, published.Rule
+	if !published.Trapped {
+		c.Input.Terms = published.Terms
+	}
+	if limited {
+		c.Input.Terms, err = strconv.Atoi(limit)
+		if err != nil || c.Input.Terms < 2 || published.Trapped {
+			return c, fmt.Errorf("%q is not a walk: only an endless one takes a number of terms, as in A330979:1000000", text)
+		}
+		c.Name = fmt.Sprintf("%s-%d", id, c.Input.Terms)
+	}
+	return c, nil
+}
+
+func digestWalk(w queen.Walk) (string, uint64) {
+	hash := fnv.New64a()
+	_ = binary.Write(hash, binary.LittleEndian, w.Terms) // a hash takes anything
+	_ = binary.Write(hash, binary.LittleEndian, w.Trapped)
+	return strconv.Itoa(len(w.Terms)), hash.Sum64()
+}
+
+func vouchForWalk(in WalkInput, got queen.Walk) (source string, err error) {
+	for _, published := range known.Walks() {
+		if published.Rule == in.Rule && (published.Trapped || published.Terms == in.Terms) {
+			return published.ID, published.Check(got)
+		}
+	}
+	return "", nil
+}
+
+func walkPicture() *Picture {
+	const moves, radius = 30, 7
+	p := &Picture{Caption: "The first 30 moves of A336402, from the centre", Rows: 2*radius + 1, Cols: 2*radius + 1}
+	listed, _ := known.Lookup("A336402")
+	for _, term := range listed.Terms[:moves+1] {
+		at := queen.Locate(term.Int64())
+		p.Line = append(p.Line, [2]int{radius + int(at.X), radius - int(at.Y)})
+	}
+	p.Dots = p.Line
+	return p
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package reference
-
-import "os"
-
-func peakMemory(*os.ProcessState) uint64 { return 0 }

@@ -1,0 +1,139 @@
+package runfile
+
+import (
+	_ "embed"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Problem is all that a report knows of one. It is stored with each run, so that any build can show any run.
+type Problem struct {
+	Name     string    `json:"name"`
+	Heading  string    `json:"heading,omitempty"`
+	About    string    `json:"about,omitempty"`
+	Key      string    `json:"key"`              // the word for a case, such as board
+	Counts   string    `json:"counts,omitempty"` // what an answer counts, such as tours
+	Unit     string    `json:"unit"`             // of work, such as recursion
+	Variants []Variant `json:"variants,omitempty"`
+	Picture  *Picture  `json:"picture,omitempty"`
+	History  *History  `json:"history,omitempty"`
+	// InSteps says that an answer is a number of terms, and that cycles are given for each step between two.
+	InSteps bool `json:"in_steps,omitempty"`
+	// Unverified says that nothing checked the answers.
+	Unverified bool `json:"unverified,omitempty"`
+}
+
+// A Variant describes one way to solve a problem.
+type Variant struct {
+	Name     string `json:"name"`
+	Idea     string `json:"idea,omitempty"`
+	Improves string `json:"improves,omitempty"`
+	Tree     string `json:"tree,omitempty"`
+	Unit     string `json:"unit,omitempty"` // if it is not the problem's
+}
+
+// A Picture is a line and dots on a grid. Places are a column and a row, from 0 at the top left.
+type Picture struct {
+	Caption string   `json:"caption"`
+	Rows    int      `json:"rows"`
+	Cols    int      `json:"cols"`
+	Line    [][2]int `json:"line,omitempty"`
+	Dots    [][2]int `json:"dots,omitempty"`
+}
+
+// History is what others reported on other machines.
+type History struct {
+	About   string   `json:"about"`
+	Records []Record `json:"records"`
+	Claims  []Claim  `json:"claims"`
+}
+
+// A Record is a historical row of a workload's table.
+type Record struct {
+	Workload string  `json:"workload"`
+	Name     string  `json:"name"`
+	Machine  string  `json:"machine"`
+	Work     uint64  `json:"work"`
+	Seconds  float64 `json:"seconds"`
+	Cycles   float64 `json:"cycles"` // for each unit of work
+}
+
+// A Claim is a historical gain from one variant to another, or without From a time.
+type Claim struct {
+	Workload string `json:"workload"`
+	From     string `json:"from,omitempty"`
+	To       string `json:"to"`
+	Then     string `json:"then"`
+}
+
+// firstProblems describes the problems of runs that hold no descriptions.
+//
+//go:embed undescribed.json
+var firstProblems []byte
+
+var undescribed = sync.OnceValue(func() (problems []*Problem) {
+	if err := json.Unmarshal(firstProblems, &problems); err != nil {
+		panic(err)
+	}
+	return problems
+})
+
+// Problem returns the description of a kind of workload, or nil.
+func (r *Run) Problem(kind string) *Problem {
+	problems := r.Problems
+	if len(problems) == 0 {
+		problems = undescribed()
+	}
+	for _, p := range problems {
+		if p.Name == kind {
+			return p
+		}
+	}
+	return nil
+}
+
+// Title is the name as it follows the word Benchmark.
+func (p *Problem) Title() string {
+	name := Escape(p.Name)
+	return strings.ToUpper(name[:min(1, len(name))]) + name[min(1, len(name)):]
+}
+
+// Variant describes a contender, whose name may have settings after a colon.
+func (p *Problem) Variant(contender string) Variant {
+	name, _, _ := strings.Cut(contender, ":")
+	for _, v := range p.Variants {
+		if v.Name == contender || v.Name == name {
+			return v
+		}
+	}
+	return Variant{Name: name}
+}
+
+// Unit names the work of an entry.
+func (w *Workload) Unit(e *Entry) string {
+	for _, v := range w.Problem.Variants {
+		sameTree := v.Tree != "" && v.Tree == e.Tree
+		if v.Unit != "" && (sameTree || v == w.Problem.Variant(e.Strategy)) {
+			return v.Unit
+		}
+	}
+	return w.Problem.Unit
+}
+
+func (w *Workload) steps() float64 {
+	if !w.Problem.InSteps {
+		return 0
+	}
+	terms, _ := strconv.ParseFloat(w.Answer, 64)
+	return max(0, terms-1)
+}
+
+// Per returns what an entry's cycles are divided by. It is 0 if the work is not known.
+func (w *Workload) Per(e *Entry) (count float64, unit string) {
+	if w.Problem.InSteps {
+		return w.steps(), "step"
+	}
+	return float64(e.Work), w.Unit(e)
+}
