@@ -47,10 +47,10 @@ $(LINT):
 
 lint: $(LINT) ## run gofmt and golangci-lint on every module
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	for module in . internal/asmgen examples/mystrategy; do (cd $$module && '$(CURDIR)/$(LINT)' run ./...) || exit 1; done
+	for module in . enumerators/internal/asmgen examples/mystrategy; do (cd $$module && '$(CURDIR)/$(LINT)' run ./...) || exit 1; done
 
 generate: ## write the assembly kernels again
-	cd internal/asmgen && for kernels in batch sweep; do \
+	cd enumerators/internal/asmgen && for kernels in batch sweep; do \
 		$(GO) run . -kernels $$kernels -pkg $$kernels -out ../$$kernels/kernels_amd64.s -stubs ../$$kernels/kernels_amd64.go || exit 1; done
 
 dist: ## pack a binary and the manual for each of TARGETS into dist/

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tourbench/tourbench/bench/internal/measure"
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/race"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/measure"
-	"github.com/tourbench/tourbench/internal/problem"
-	"github.com/tourbench/tourbench/internal/race"
-	"github.com/tourbench/tourbench/internal/runfile"
-	"github.com/tourbench/tourbench/internal/worker"
 )
 
 func open(tb testing.TB, p Any) problem.Set {

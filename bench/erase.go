@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/human"
-	"github.com/tourbench/tourbench/internal/problem"
-	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 // Seal implements [Any].

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/enumerators/verify"
-	"github.com/tourbench/tourbench/internal/problem"
-	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 // A Problem is a question with cases to ask, and variants that answer them.

@@ -3,8 +3,8 @@ package bench
 import (
 	"io"
 
-	"github.com/tourbench/tourbench/internal/report"
-	"github.com/tourbench/tourbench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
 // Results are a finished or partial run.

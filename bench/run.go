@@ -3,9 +3,9 @@ package bench
 import (
 	"context"
 
-	"github.com/tourbench/tourbench/internal/problem"
-	"github.com/tourbench/tourbench/internal/race"
-	"github.com/tourbench/tourbench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/race"
+	"github.com/tourbench/tourbench/bench/internal/report"
 )
 
 // Run compares strategies and writes a run folder. A contender that is wrong or fails does not

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 // A guest is frontier under another name, with something done to its results on one board.

@@ -3,8 +3,8 @@ package bench
 import (
 	"slices"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/problem"
 )
 
 // treeOrder lists the trees from the most work to the least.

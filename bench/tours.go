@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/enumerators/verify"
-	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 // Tours is the problem of counting Greek-key tours, with the built-in strategies and any others.

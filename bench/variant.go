@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/enumerators/verify"
-	"github.com/tourbench/tourbench/internal/problem"
-	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 func (v Variant[In, Out]) supports(in In) error {

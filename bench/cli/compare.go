@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/internal/compare"
+	"github.com/tourbench/tourbench/bench/internal/compare"
+	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/problem"
 )
 
 // gateFlags are those that compare and bisect share.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/race"
+	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/meter"
-	"github.com/tourbench/tourbench/internal/race"
-	"github.com/tourbench/tourbench/internal/report"
-	"github.com/tourbench/tourbench/internal/runfile"
 )
 
 func (a *app) explainCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/internal/gobuild"
-	"github.com/tourbench/tourbench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/problem"
 )
 
 // caseFlags are a flag for each kind of case: --board and --walk for the built-in problems, and --case for others.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/bench/internal/tune"
 	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/tune"
 )
 
 func (a *app) tuneCommand() *cobra.Command {

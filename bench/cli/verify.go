@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/race"
+	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
-	"github.com/tourbench/tourbench/internal/problem"
-	"github.com/tourbench/tourbench/internal/race"
-	"github.com/tourbench/tourbench/internal/worker"
 )
 
 // contenders finds some by their labels, or returns all.

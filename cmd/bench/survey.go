@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/cmd/bench/internal/survey"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/survey"
 )
 
 // maxStarts bounds the memory of a survey's summary.

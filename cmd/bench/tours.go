@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/cmd/bench/internal/picture"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
-	"github.com/tourbench/tourbench/internal/picture"
 )
 
 // sheetTours is how many tours a picture has when no number is asked for.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/cmd/bench/internal/picture"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
-	"github.com/tourbench/tourbench/internal/picture"
 )
 
 // ruleFlags choose a walk's rule, or change that of a published one.

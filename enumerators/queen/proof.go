@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/internal/primes"
+	"github.com/tourbench/tourbench/enumerators/internal/primes"
 )
 
 // A Line is what the piece sees in one direction. With neither a Candidate nor a Blocker, it holds no prime.

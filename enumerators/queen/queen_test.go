@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tourbench/tourbench/internal/primes"
+	"github.com/tourbench/tourbench/enumerators/internal/primes"
 )
 
 func walk(t *testing.T, s Strategy, r Rule, terms int) Walk {

@@ -3,7 +3,7 @@ package queen
 import (
 	"slices"
 
-	"github.com/tourbench/tourbench/internal/primes"
+	"github.com/tourbench/tourbench/enumerators/internal/primes"
 )
 
 // A Step is a move from a(Index) to the next term. Terms are counted from a(1), the start.

@@ -1,6 +1,6 @@
 package queen
 
-import "github.com/tourbench/tourbench/internal/primes"
+import "github.com/tourbench/tourbench/enumerators/internal/primes"
 
 // targets tells the faster boards which numbers the piece may land on.
 type targets struct {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tourbench/tourbench/internal/primes"
+	"github.com/tourbench/tourbench/enumerators/internal/primes"
 )
 
 // minFurther is how many terms must confirm a recurrence, beyond those that determine it.

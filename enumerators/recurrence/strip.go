@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 	"github.com/tourbench/tourbench/enumerators/tour"
-	"github.com/tourbench/tourbench/internal/sweep"
 )
 
 // maxRows is the highest strip whose proof stays within the size of a board.

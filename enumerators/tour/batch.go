@@ -1,9 +1,9 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/batch"
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/batch"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // A recursive search spends its time on mispredicted branches. batch-go and batch walk pruned's

@@ -3,9 +3,9 @@ package tour
 import (
 	"math/bits"
 
-	"github.com/tourbench/tourbench/internal/batch"
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/batch"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // bitboard keeps the free cells in one machine word, passed by value, so there is nothing to

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
 )
 
 // maxCells is the size of the largest board.

@@ -1,6 +1,6 @@
 package tour
 
-import "github.com/tourbench/tourbench/internal/grid"
+import "github.com/tourbench/tourbench/enumerators/internal/grid"
 
 // bordered is the board of bytegrid, iterative and pruned: a byte a cell, inside an occupied
 // border that saves every test of a row or a column.

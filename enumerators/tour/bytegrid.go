@@ -1,8 +1,8 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // bytegrid is QSCGZ's board without his rule. There is one board for the whole search, and each

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/tourbench/tourbench/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
 )
 
 // String returns the cell numbers with spaces between them.

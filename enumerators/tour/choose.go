@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/sweep"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/sweep"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // Fastest returns the built-in strategy that should count b soonest. That is the frontier sweep,

@@ -1,6 +1,6 @@
 package tour
 
-import "github.com/tourbench/tourbench/internal/grid"
+import "github.com/tourbench/tourbench/enumerators/internal/grid"
 
 var compass = [4]Cell{{-1, 0}, {0, -1}, {0, 1}, {1, 0}}
 

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/hashsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/hashsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 	"github.com/tourbench/tourbench/internal/memory"
-	"github.com/tourbench/tourbench/internal/sweep"
 )
 
 // frontier is the tuned sweep: no keys, one array updated in place, threads and vector kernels;

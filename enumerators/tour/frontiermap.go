@@ -3,10 +3,10 @@ package tour
 import (
 	"context"
 
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/hashsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/hashsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 	"github.com/tourbench/tourbench/internal/memory"
-	"github.com/tourbench/tourbench/internal/sweep"
 )
 
 // frontierMap never draws a tour. It sweeps along the longer side, and keeps a hash table with a

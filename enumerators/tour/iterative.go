@@ -1,8 +1,8 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // iterative is bytegrid with an explicit stack. A frame is a cell of the path and the next

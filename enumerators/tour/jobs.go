@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tourbench/tourbench/internal/checkpoint"
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/checkpoint"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // maxThreads is more than any machine can use on one count.

@@ -1,6 +1,6 @@
 package tour
 
-import "github.com/tourbench/tourbench/internal/batch"
+import "github.com/tourbench/tourbench/enumerators/internal/batch"
 
 // Kernel names the machine code that the batched strategies use here, such as AVX2.
 func Kernel() string {

@@ -3,7 +3,7 @@ package tour
 import (
 	"context"
 
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // Levels estimates the nodes at each depth of a search tree, from the start down, by following a

@@ -1,9 +1,9 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/batch"
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/batch"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // lookahead reaches every tour, with no symmetry and no memory of earlier nodes, but makes only

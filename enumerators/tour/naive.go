@@ -1,8 +1,8 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // naive is backtracking as Womack first wrote it. Before every call it allocates a new visited

@@ -1,8 +1,8 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // pruned is QSCGZ's program: bytegrid with the split rule. Do not move to a cell when the cell

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tourbench/tourbench/internal/sweep"
+	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/tourbench/tourbench/internal/sweep"
+	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 )
 
 // Strip returns the Greek-key counts of the boards rows x 1 to rows x terms, for the cost of one sweep.

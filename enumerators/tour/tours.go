@@ -9,10 +9,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/hashsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/hashsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 	"github.com/tourbench/tourbench/internal/memory"
-	"github.com/tourbench/tourbench/internal/tree"
 )
 
 // A Tour is its cells in order. They are numbered from 1, row by row, holes included.

@@ -1,8 +1,8 @@
 package tour
 
 import (
-	"github.com/tourbench/tourbench/internal/grid"
-	"github.com/tourbench/tourbench/internal/tree"
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
 // womack is naive with the split rule half applied: inside the call, so that a refused move

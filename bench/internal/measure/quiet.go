@@ -1,0 +1,206 @@
+package measure
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/tourbench/tourbench/bench/internal/verdict"
+)
+
+// The slices of a call do not all cost the same, and only some are quiet. So each place in the
+// call gets a weight, what it usually costs, and a round is judged by how its quiet slices
+// compare with their weights:
+//
+//	place            0    1    2    3
+//	weight         100  300  200  400    1000 in all, from the other rounds
+//	this round     102    -  204    -    the quiet ones are 2% over, so the call is 1020
+//
+// The weights leave out the round itself. Otherwise a place that was quiet only once would be
+// compared with itself, and the rounds would agree better than they deserve.
+
+const (
+	quietLoad = 1.08 // of the floor
+	// steadyClock is how far two probes may differ in their clock. More means that one was interrupted.
+	steadyClock = 1.04
+	// A slice this many times its weight holds an interruption or a collection. Sharing a core costs less.
+	irregular = 2.5
+	// leastQuiet is the number of quiet slices from which a round has a figure.
+	leastQuiet = 8
+	// collecting is the rate of allocation, in bytes a second, from which the collector matters.
+	collecting = 20 << 20
+)
+
+func (s Slices) isSteady(i int) bool {
+	before, after := float64(s[i-1].Probe.Chain), float64(s[i].Probe.Chain)
+	return max(before, after) <= steadyClock*min(before, after)
+}
+
+func (s Slices) isQuiet(i int, floor float64) bool {
+	before, after := s[i-1].Probe, s[i].Probe
+	return max(before.Load(), after.Load()) <= quietLoad*floor && s.isSteady(i)
+}
+
+// loads counts the probes of a whole run by their load, in bins one percent wide.
+type loads map[int]int
+
+const binsPerE = 100
+
+func (l loads) add(s Slices) {
+	for i := 1; i < len(s); i++ {
+		if s.isSteady(i) && s[i].Probe.HadTheAdders() {
+			l[int(math.Floor(binsPerE*math.Log(s[i].Probe.Load())))]++
+		}
+	}
+}
+
+// floor is the lowest load that is common enough to be no accident, or 0 if there is none.
+func (l loads) floor() float64 {
+	total := 0
+	for _, probes := range l {
+		total += probes
+	}
+	for _, bin := range slices.Sorted(maps.Keys(l)) {
+		if l[bin] >= max(20, total/400) {
+			return math.Exp(float64(bin+1) / binsPerE)
+		}
+	}
+	return 0
+}
+
+// An observation is one slice, in cycles.
+type observation struct {
+	round  int
+	cycles float64
+	quiet  bool
+}
+
+// observe sorts the slices of all the rounds by their place.
+func observe(rounds []Reading, floor float64) (byPlace [][]observation) {
+	for round, r := range rounds {
+		ghz := r.Slices.ghz()
+		for i := 1; i < len(r.Slices); i++ {
+			slice := r.Slices[i]
+			o := observation{round, float64(slice.Nanos) * ghz, r.Slices.isQuiet(i, floor)}
+			if o.quiet {
+				o.cycles = float64(slice.Nanos) * (r.Slices[i-1].Probe.GHz() + slice.Probe.GHz()) / 2
+			}
+			for len(byPlace) <= int(slice.Place) {
+				byPlace = append(byPlace, nil)
+			}
+			byPlace[slice.Place] = append(byPlace[slice.Place], o)
+		}
+	}
+	return byPlace
+}
+
+func (s Slices) ghz() float64 {
+	clocks := make([]float64, len(s))
+	for i, slice := range s {
+		clocks[i] = slice.Probe.GHz()
+	}
+	return verdict.Middle(clocks)
+}
+
+// weigh returns what each place costs on a quiet core, going by every round but one.
+func weigh(byPlace [][]observation, without int) []float64 {
+	weights, disturbed := make([]float64, len(byPlace)), make([]float64, len(byPlace))
+	var quiet, busy, slowdowns []float64
+	for place, observations := range byPlace {
+		quiet, busy = quiet[:0], busy[:0]
+		for _, o := range observations {
+			switch {
+			case o.round == without:
+			case o.quiet:
+				quiet = append(quiet, o.cycles)
+			default:
+				busy = append(busy, o.cycles)
+			}
+		}
+		weights[place], disturbed[place] = lowerMiddle(quiet), lowerMiddle(busy)
+		if len(quiet) > 0 && len(busy) > 0 {
+			slowdowns = append(slowdowns, disturbed[place]/weights[place])
+		}
+	}
+	slowdown := cmp.Or(verdict.Middle(slowdowns), 1)
+	for place, weight := range weights {
+		switch scaled := disturbed[place] / slowdown; {
+		case weight == 0, scaled > 0 && weight > irregular*scaled:
+			weights[place] = scaled
+		}
+	}
+	return weights
+}
+
+// lowerMiddle sorts values. Of two it takes the lower, since noise only adds.
+func lowerMiddle(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	slices.Sort(values)
+	return values[(len(values)-1)/2]
+}
+
+// A tally adds up the slices of one round against their weights.
+type tally struct {
+	weight                 float64   // of all the slices
+	ratios, ratioWeights   []float64 // of the quiet, regular ones
+	regular, regularWeight float64
+	excess                 float64 // in the irregular ones
+}
+
+func tallyRound(byPlace [][]observation, weights []float64, round int) (t tally) {
+	for place, observations := range byPlace {
+		for _, o := range observations {
+			if o.round != round {
+				continue
+			}
+			weight := cmp.Or(weights[place], o.cycles)
+			t.weight += weight
+			if o.cycles > irregular*weight {
+				t.excess += o.cycles - weight
+				continue
+			}
+			t.regular += o.cycles
+			t.regularWeight += weight
+			if o.quiet {
+				t.ratios, t.ratioWeights = append(t.ratios, o.cycles/weight), append(t.ratioWeights, weight)
+			}
+		}
+	}
+	return t
+}
+
+// cycles is what the round would have cost on a quiet core, or 0 if too little of it was quiet.
+func (t tally) cycles(collects bool) float64 {
+	if len(t.ratios) < leastQuiet {
+		return 0
+	}
+	if !collects {
+		stat.SortWeighted(t.ratios, t.ratioWeights)
+		return t.weight * stat.Quantile(0.5, stat.Empirical, t.ratios, t.ratioWeights)
+	}
+	// A median would drop the collector's work, which is in a few slices. A collection is too long
+	// to be quiet throughout, so it is discounted as the rest of its round is.
+	quietRatio := stat.Mean(t.ratios, t.ratioWeights)
+	discount := min(1, quietRatio*t.regularWeight/t.regular)
+	return t.weight*quietRatio + t.excess*discount
+}
+
+// quietCycles returns the cycles of one call in each round, or 0 for a round that had too little quiet.
+func quietCycles(rounds []Reading, floor float64) []float64 {
+	byPlace := observe(rounds, floor)
+	cycles := make([]float64, len(rounds))
+	for round, r := range rounds {
+		without := round
+		if len(rounds) == 1 {
+			without = -1
+		}
+		t := tallyRound(byPlace, weigh(byPlace, without), round)
+		cycles[round] = t.cycles(r.Bytes/r.Seconds > collecting) / float64(r.Calls)
+	}
+	return cycles
+}

@@ -1,0 +1,81 @@
+package measure
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
+)
+
+var (
+	quietProbe  = meter.Probe{Adds: 840, Stores: 920, Chain: 1000}
+	sharedProbe = meter.Probe{Adds: 1650, Stores: 1780, Chain: 1000}
+)
+
+// simulate makes rounds of a call whose second half costs three times its first. Another tenant
+// slows it by half, except for a spell that begins at a new place each round.
+func simulate(rounds, quietPlaces int) []Reading {
+	const places = 100
+	readings := make([]Reading, rounds)
+	for round := range readings {
+		isQuiet := func(place int) bool { return (place+17*round+places)%places < quietPlaces }
+		r := Reading{Sample: runfile.Sample{Calls: 1, Seconds: 1}}
+		for place := -1; place < places; place++ {
+			slice := Slice{Place: uint32(max(0, place)), Nanos: 10_000, Probe: quietProbe}
+			if place >= places/2 {
+				slice.Nanos *= 3
+			}
+			if !isQuiet(place) {
+				slice.Nanos, slice.Probe = slice.Nanos*3/2, sharedProbe
+			}
+			r.Slices = append(r.Slices, slice)
+		}
+		readings[round] = r
+	}
+	return readings
+}
+
+func TestQuietSlicesGiveTheCostOfTheWholeCall(t *testing.T) {
+	want := 50 * (10_000 + 30_000) * quietProbe.GHz()
+	for round, got := range quietCycles(simulate(12, 30), quietProbe.Load()) {
+		if math.Abs(got/want-1) > 0.001 {
+			t.Errorf("round %d: %.0f cycles, want %.0f", round, got, want)
+		}
+	}
+}
+
+func TestACoreThatNeverFallsQuietGivesNoFigure(t *testing.T) {
+	rounds, seen := simulate(12, 0), loads{}
+	for _, r := range rounds {
+		seen.add(r.Slices)
+	}
+	if got := quietCycles(rounds, seen.floor()); slices.Max(got) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAnInterruptedRoundIsDropped(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	var order []int
+	var subjects []*Subject
+	for i := range 3 {
+		subjects = append(subjects, &Subject{seconds: 1, Take: func(context.Context, Order) (Reading, error) {
+			order = append(order, i)
+			if len(order) == 8 {
+				interrupt()
+			}
+			return Reading{Sample: runfile.Sample{Seconds: 1}}, nil
+		}})
+	}
+	var loop Loop
+	for ctx.Err() == nil {
+		_ = loop.Round(ctx, subjects)
+	}
+	if !slices.Equal(order, []int{0, 1, 2, 1, 2, 0, 2, 0}) || loop.Rounds != 2 || len(subjects[2].Rounds) != 2 {
+		t.Errorf("the order was %v, with %d rounds and %d samples", order, loop.Rounds, len(subjects[2].Rounds))
+	}
+}

@@ -1,0 +1,179 @@
+// Package problem is a bench.Problem with its types erased: what the harness knows of any problem.
+package problem
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tourbench/tourbench/bench/internal/measure"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
+)
+
+// A Problem has cases, and variants that solve them.
+type Problem struct {
+	runfile.Problem
+	Variants []*Variant
+	Kernels  string // the machine code that its variants use here, if they have a choice
+
+	// Suite returns the cases that a suite times.
+	Suite func(name string) ([]Workload, error)
+	// Find returns the case that a user names.
+	Find func(text string) (Case, error)
+	// Typical names a case on which a variant takes a moment.
+	Typical func(v *Variant) string
+	// Same reports whether two answers agree.
+	Same func(a, b Answer) bool
+	// Depths counts the nodes of some trees by depth. It may be nil.
+	Depths func(ctx context.Context, trees []string) []runfile.Depths
+	// Adopt makes a variant of a program. It is nil if the cases cannot be written as arguments.
+	Adopt        func(p *Program) *Variant
+	Placeholders []string
+	// OwnSuite says that verification needs no comparing of variants.
+	OwnSuite bool
+}
+
+// A Workload is a case in a suite.
+type Workload struct {
+	Case      Case
+	Skip, Add []string // variants that are left off, and contenders with settings that join
+}
+
+// A Case is an input, in a form that can be sent to a worker.
+type Case struct {
+	Name  string
+	Size  int
+	Known *Answer           // nil if the variants must check each other
+	Work  map[string]uint64 // by tree, as far as it is known
+	Spec  json.RawMessage   `json:",omitempty"` // of a case that the problem does not list
+}
+
+// An Answer is a result, in a form that can be sent back.
+type Answer struct {
+	Text   string
+	Sum    uint64          // of an answer too long for Text
+	Data   json.RawMessage `json:",omitempty"` // empty if the value does not survive JSON
+	Source string          // who vouches for it, if anyone does
+}
+
+// A Variant is one way to solve a problem.
+type Variant struct {
+	runfile.Variant
+	Inputs, Note string
+	Threads      bool
+	Params       []Param
+	Program      *Program // if it is one
+
+	Supports func(Case) error
+	TooSlow  func(Case) bool // it would surely take minutes
+	Bind     func(Case, Settings) (Binding, error)
+	Verify   func(context.Context, Settings, Effort) Verification
+}
+
+// A Param is a setting that changes a variant's speed, and never its answer.
+type Param struct {
+	Name    string   `json:"name"`
+	Default int      `json:"default"`
+	Values  []int    `json:"values"`
+	Names   []string `json:"names,omitempty"` // one for each value, if they have names
+}
+
+// Spell writes a value as a user does.
+func (p Param) Spell(value int) string {
+	if at := slices.Index(p.Values, value); at >= 0 && at < len(p.Names) {
+		return p.Names[at]
+	}
+	return strconv.Itoa(value)
+}
+
+// Settings say how a variant is run.
+type Settings struct {
+	Threads int
+	Params  map[string]int
+}
+
+// A Binding is a variant, ready to solve one case.
+type Binding struct {
+	// Call checks the answer against the known one, or else against that of the first call.
+	Call measure.Call
+	// Answer returns what the calls gave. With vouch it also looks for a published source, which may take a while.
+	Answer func(vouch bool) (Answer, error)
+}
+
+// ErrWrong marks a wrong answer.
+var ErrWrong = errors.New("wrong answer")
+
+// An Effort says how large the cases of a verification may be.
+type Effort int
+
+// The efforts.
+const (
+	Quick Effort = iota
+	Standard
+	Long
+)
+
+// A Verification is how a variant fared.
+type Verification struct {
+	Passed, Refused int
+	Failures        []string
+	Outcomes        []Outcome // to set against those of other variants
+}
+
+// An Outcome is what a variant made of a case.
+type Outcome struct {
+	Case   string
+	Answer Answer
+	Work   uint64
+}
+
+// A Sealed is a problem as package bench hands it on, so that nothing of it is exported from there.
+type Sealed struct {
+	problem *Problem
+	err     error
+}
+
+// Seal wraps a problem, or the reason why it is not one.
+func Seal(p *Problem, err error) Sealed { return Sealed{p, err} }
+
+// Open unwraps problems, and checks that no two variants share a name.
+func Open(sealed ...Sealed) (Set, error) {
+	var set Set
+	for _, s := range sealed {
+		if s.err != nil {
+			return nil, s.err
+		}
+		if set.Problem(s.problem.Name) != nil {
+			return nil, fmt.Errorf("the problem %q is given twice", s.problem.Name)
+		}
+		set = append(set, s.problem)
+	}
+	if len(set) == 0 {
+		return nil, errors.New("there is no problem to measure")
+	}
+	return set, set.checkNames()
+}
+
+type beatKey struct{}
+
+// WithBeat returns a context on which Beat calls beat.
+func WithBeat(ctx context.Context, beat func()) context.Context {
+	return context.WithValue(ctx, beatKey{}, beat)
+}
+
+// Beat tells whoever limits the time of a call that a new one begins.
+func Beat(ctx context.Context) {
+	if beat, ok := ctx.Value(beatKey{}).(func()); ok {
+		beat()
+	}
+}
+
+const (
+	// CasesVariable tells Go benchmarks to run other cases. It holds JSON: for each key, such as board, a list of cases.
+	CasesVariable = "TOURBENCH_CASES"
+	// BenchmarkSuite is the suite of the Go benchmarks. A problem that has no such suite uses its quick one.
+	BenchmarkSuite = "benchmarks"
+)

@@ -1,0 +1,186 @@
+package race
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tourbench/tourbench/bench/internal/flame"
+	"github.com/tourbench/tourbench/bench/internal/machine"
+	"github.com/tourbench/tourbench/bench/internal/measure"
+	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/worker"
+	"github.com/tourbench/tourbench/internal/human"
+)
+
+// A Config says how to run. Its zero value is the default suite.
+type Config struct {
+	Suite       string
+	Baseline    string
+	Rounds      int
+	Timeout     time.Duration // for one call
+	ProfileTime time.Duration
+	ProfileOnly bool
+	Dir         string
+
+	Progress func(done float64)
+	Notify   func(message string)
+}
+
+// An allowance is the time that a suite may spend.
+type allowance struct {
+	minRounds, maxRounds int
+	budget               time.Duration // no round beyond minRounds starts unless it should end within this
+	sample, profile      time.Duration
+	slowCall             time.Duration // a contender stays off the cases on which it takes longer, unless it was asked for
+	announce             bool          // say the expected time first
+}
+
+var allowances = map[string]allowance{
+	"quick":    {minRounds: 6, maxRounds: 6, sample: 10 * time.Millisecond, profile: 200 * time.Millisecond, slowCall: time.Second / 2},
+	"default":  {minRounds: 6, maxRounds: 30, budget: 8500 * time.Millisecond, sample: 40 * time.Millisecond, profile: 700 * time.Millisecond, slowCall: 10 * time.Second},
+	"historic": {minRounds: 2, maxRounds: 2, sample: 100 * time.Millisecond, profile: time.Second, slowCall: 5 * time.Minute, announce: true},
+	"full":     {minRounds: 9, maxRounds: 9, sample: 100 * time.Millisecond, profile: 2 * time.Second, slowCall: time.Minute, announce: true},
+}
+
+// A workload is a case with the contenders that run it.
+type workload struct {
+	*runfile.Workload
+	entrants []*entrant
+}
+
+// An entrant is one contender on one workload.
+type entrant struct {
+	*runfile.Entry
+	subject *measure.Subject
+	// contender is the same for all the entrants of one, and holds a failure that costs it every time.
+	contender *standing
+	// profile is nil for a program.
+	profile func(ctx context.Context, length time.Duration) (cpu, allocs *flame.Recording, err error)
+}
+
+// A standing is what a run has learned of a contender.
+type standing struct {
+	label, stem string
+	failure     string
+}
+
+// A race is a run under way.
+type race struct {
+	Config
+	allowance
+	run       *runfile.Run
+	workloads []*workload
+	loop      measure.Loop
+	saveErr   error
+}
+
+// A Result is a finished or partial run.
+type Result struct {
+	Run *runfile.Run
+	Dir string
+}
+
+// ErrNotSaved marks a run that was measured, but could not be written.
+var ErrNotSaved = errors.New("the run was not saved")
+
+func newRace(cfg Config, kernels string) (*race, error) {
+	if cfg.Rounds < 0 || cfg.Timeout < 0 || cfg.ProfileTime < 0 {
+		return nil, errors.New("rounds and times cannot be negative")
+	}
+	if cfg.Progress == nil {
+		cfg.Progress = func(float64) {}
+	}
+	if cfg.Notify == nil {
+		cfg.Notify = func(string) {}
+	}
+	cfg.Suite = cmp.Or(cfg.Suite, "default")
+	allowed, ok := allowances[cfg.Suite]
+	if !ok {
+		return nil, fmt.Errorf("there is no suite %q: choose from quick, default, historic and full", cfg.Suite)
+	}
+	cfg.ProfileTime = cmp.Or(cfg.ProfileTime, allowed.profile)
+	run := &runfile.Run{
+		Format: runfile.Format, Started: time.Now().UTC().Truncate(time.Second), Suite: cfg.Suite, Partial: true,
+		Machine: machine.Describe(kernels),
+	}
+	return &race{Config: cfg, allowance: allowed, run: run, loop: measure.Loop{SampleTime: allowed.sample, Limit: cfg.Timeout}}, nil
+}
+
+// conduct claims the folder, lets enter add the workloads, measures them, and lets finish add to the run.
+// If ctx ends or the disk is full, it returns what was measured together with the error.
+func (r *race) conduct(ctx context.Context, enter, finish func(context.Context) error) (_ *Result, err error) {
+	if r.Dir, err = runfile.Reserve(r.Dir, "run"); err != nil {
+		return nil, err
+	}
+	for _, step := range []func(context.Context) error{enter, r.timeRounds, r.profileAll, finish} {
+		if err = cmp.Or(step(ctx), ctx.Err()); err != nil {
+			break
+		}
+	}
+	if err != nil && ctx.Err() == nil && r.loop.Rounds == 0 {
+		runfile.Release(r.Dir)
+		return nil, err
+	}
+	r.run.Partial = err != nil
+	if saveErr := cmp.Or(r.save(), report.Write(r.Dir, r.run, nil), r.saveErr); saveErr != nil {
+		err = errors.Join(err, fmt.Errorf("%w: %w", ErrNotSaved, saveErr))
+	}
+	return &Result{r.run, r.Dir}, err
+}
+
+func (r *race) add(w *workload) {
+	w.Baseline = r.Baseline
+	for _, e := range w.entrants {
+		w.Entries = append(w.Entries, e.Entry)
+	}
+	if !slices.Contains(r.run.Problems, w.Problem) {
+		r.run.Problems = append(r.run.Problems, w.Problem)
+	}
+	r.workloads, r.run.Workloads = append(r.workloads, w), append(r.run.Workloads, w.Workload)
+}
+
+func (r *race) note(text string) {
+	if !slices.Contains(r.run.Notes, text) {
+		r.run.Notes = append(r.run.Notes, text)
+	}
+}
+
+func (r *race) fail(c *standing, failure string) {
+	if c.failure == "" {
+		c.failure = human.Line(failure)
+		r.Notify(c.label + ": " + c.failure)
+	}
+}
+
+// blame records a subject's error. Being too slow on one workload is not being wrong on the others.
+func (r *race) blame(w *workload, e *entrant) {
+	err := e.subject.Err
+	switch {
+	case err == nil || e.Error != "" || e.contender.failure != "":
+	case errors.Is(err, worker.ErrTimedOut) && !e.External:
+		e.Error = strings.Replace(err.Error(), "timed out", "timed out on "+w.Name, 1)
+		r.Notify(e.Strategy + ": " + e.Error)
+	default:
+		r.fail(e.contender, fmt.Sprintf("on %s: %v", w.Name, err))
+	}
+}
+
+// save writes the run so far. A contender that has failed anywhere loses its times everywhere.
+func (r *race) save() error {
+	r.run.Rounds = r.loop.Rounds
+	for _, w := range r.workloads {
+		for _, e := range w.entrants {
+			e.Error, e.Samples = cmp.Or(e.contender.failure, e.Error), nil
+			if e.Error == "" && r.loop.Rounds > 0 {
+				e.Samples = r.loop.Samples(e.subject)
+			}
+		}
+	}
+	return r.run.Save(r.Dir)
+}

@@ -1,0 +1,237 @@
+package sweep
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
+)
+
+// MaxWidth is the widest cut whose masks and words fit machine words. Memory ends sooner.
+const MaxWidth = 31
+
+type cellKind uint8
+
+const (
+	inner    cellKind = iota // two edges
+	maybeEnd                 // two edges, or one if the tour's free end is here
+	terminal                 // one edge: the start or a fixed end
+	hole                     // no edges
+)
+
+// A step enters one cell.
+type step struct {
+	bit    uint32 // the bit of the mask that is exchanged; 0 at the start of a row
+	column uint8
+	kind   cellKind
+	finish bool // read off the count of the tours for which this is the last cell
+}
+
+// A plan is the course of a sweep, worked out before anything large is allocated.
+type plan struct {
+	width     int
+	steps     []step // the last is only read off, never taken
+	closed    bool
+	freeEnd   bool
+	strip     bool // every finish is a terminal: the start of a shorter board
+	looseEnds int  // the most that any layer has
+	peak      float64
+	updates   float64 // in one pass
+}
+
+// A shape is a layer without its counts.
+type shape struct {
+	looseEnds int
+	// balance is the sum of colour × edges over the cells entered. In every state it equals
+	// the mask's colour sum plus the vertex's colour × need.
+	balance int
+}
+
+// vertexColour is the colour of the cell that step i enters.
+func vertexColour(i int) int { return 1 - i&1*2 }
+
+// newPlan chooses the cheapest view of g. Terminals add a loose end, so they are best met last.
+// A snapshot holds the slabs of that view, so the choice is part of the checkpoint format.
+func newPlan(g grid.Grid) *plan {
+	var best *plan
+	for _, view := range g.Views() {
+		p := planView(view.Grid)
+		if p.measure(); best == nil || p.cost() < best.cost() {
+			best = p
+		}
+	}
+	return best
+}
+
+// cost is in updates. Holding a count, with its fresh page and its share of the tables, is worth about ten.
+func (p *plan) cost() float64 { return p.updates + 10*p.peak }
+
+// newStripPlan reads off a count after every row. The snake through each shorter board ends at a
+// corner, and is itself a tour from that corner, so all the free ends have the first cell's colour.
+func newStripPlan(width, length int) *plan {
+	g := grid.Rectangle(length, width)
+	g.Start = (length-1)*width + length&1*(width-1)
+	p := planView(g)
+	p.strip = true
+	for i := width - 1; i < len(p.steps); i += width {
+		p.steps[i].finish = true
+	}
+	p.measure()
+	return p
+}
+
+func planView(g grid.Grid) *plan {
+	p := &plan{width: g.Cols, closed: g.Closed, freeEnd: !g.Closed && g.End == grid.Anywhere, steps: make([]step, g.Cells())}
+	endColour, last := g.EndColour(), 0
+	for i := range p.steps {
+		row, column := i/g.Cols, i%g.Cols
+		s := &p.steps[i]
+		if row%2 == 1 {
+			column = g.Cols - 1 - column
+		}
+		if s.column = uint8(column); i%g.Cols > 0 {
+			s.bit = 1 << min(s.column, p.steps[i-1].column)
+		}
+		switch cell := row*g.Cols + column; {
+		case g.Hole[cell]:
+			s.kind = hole
+			continue
+		case g.Closed:
+		case cell == g.Start || cell == g.End:
+			s.kind = terminal
+		case p.freeEnd && vertexColour(i) == endColour:
+			s.kind = maybeEnd
+		}
+		last = i
+	}
+	p.steps = p.steps[:last+1]
+	p.steps[last].finish = true
+	return p
+}
+
+// shapesBefore returns the layers as they are before step i. With a free end the first layer has
+// not placed it and the second has.
+func (p *plan) shapesBefore(i int) []shape {
+	shapes := []shape{{}}
+	if p.freeEnd {
+		first := 0
+		for first < len(p.steps)-1 && p.steps[first].kind != maybeEnd {
+			first++
+		}
+		shapes = append(shapes, shape{1, -vertexColour(first)})
+	}
+	for j, s := range p.steps[:i] {
+		for l := range shapes {
+			shapes[l] = shapes[l].after(s.kind, vertexColour(j))
+		}
+	}
+	return shapes
+}
+
+func (s shape) after(kind cellKind, colour int) shape {
+	switch kind {
+	case hole:
+		return s
+	case terminal:
+		return shape{s.looseEnds + 1, s.balance + colour}
+	default:
+		return shape{s.looseEnds, s.balance + 2*colour}
+	}
+}
+
+// slabSize is the number of counts in the slab for a need, under a vertex of the given colour.
+func (s shape) slabSize(width, colour, need int) float64 {
+	blackBits, whiteBits, total := width/2, (width-1)/2, 0.0
+	for black := range blackBits + 1 {
+		if white := black - (s.balance - colour*need); white >= 0 && white <= whiteBits {
+			total += binomial[blackBits][black] * binomial[whiteBits][white] * wordCount(blockPlugs(black+white, s.looseEnds), s.looseEnds)
+		}
+	}
+	return total
+}
+
+func (s shape) size(width, colour int) float64 {
+	return s.slabSize(width, colour, 0) + s.slabSize(width, colour, 1) + s.slabSize(width, colour, 2)
+}
+
+// measure finds the most counts held at once, and the work of a pass.
+func (p *plan) measure() {
+	shapes := p.shapesBefore(0)
+	p.looseEnds = len(shapes) - 1
+	total := func(colour int) (sum float64) {
+		for _, s := range shapes {
+			sum += s.size(p.width, colour)
+		}
+		return sum
+	}
+	held := total(vertexColour(-1))
+	p.peak = held
+	for i, s := range p.steps[:len(p.steps)-1] {
+		p.updates += held
+		for l := range shapes {
+			shapes[l] = shapes[l].after(s.kind, vertexColour(i))
+		}
+		switch s.kind {
+		case terminal: // the old layers and the new exist together
+			old := held
+			held = total(vertexColour(i))
+			p.peak = max(p.peak, old+held)
+			p.looseEnds++
+		case hole:
+			held = total(vertexColour(i))
+			p.peak = max(p.peak, held)
+		default:
+		}
+	}
+}
+
+// bytes is the memory for one pass that keeps so many words a count.
+func (p *plan) bytes(lanes int) float64 {
+	return 8*float64(lanes)*p.peak + tableBytes(p.width, p.looseEnds)
+}
+
+// A stage is a run of steps that one group of blocks takes together.
+type stage struct {
+	from, to int
+	active   uint32 // the bits that its steps exchange
+	idle     uint32 // masks with one of these bits hold zeros, or can no longer reach a finish
+}
+
+// cacheBytes is the size that a group of blocks should keep to.
+const cacheBytes = 2 << 20
+
+// stageBits returns how many bits a stage may exchange. Each one doubles the blocks in a group.
+func (p *plan) stageBits(lanes, threads int) int {
+	// Most counts are in the blocks whose masks are about two thirds full.
+	typical := 8 * float64(lanes) * max(1, wordCount(blockPlugs(2*p.width/3, p.looseEnds), p.looseEnds))
+	fit := max(4, int(math.Log2(cacheBytes/typical))+1)
+	if threads > 1 {
+		return max(1, min(fit, p.width-4-bits.Len(uint(threads))))
+	}
+	return fit
+}
+
+// nextStage groups the steps from a given one. A stage stops before a finish, and after a cell
+// that changes the shape of the layers.
+func (p *plan) nextStage(from, maxBits int) stage {
+	st := stage{from: from, to: from}
+	for st.to-from < 2*p.width {
+		s := p.steps[st.to]
+		if st.to > from && (s.finish || bits.OnesCount32(st.active|s.bit) > maxBits) {
+			break
+		}
+		st.active |= s.bit
+		if st.to++; s.kind == terminal || s.kind == hole {
+			break
+		}
+	}
+	var before, after uint32
+	for _, s := range p.steps[max(0, st.to-2*p.width):st.to] {
+		before |= s.bit
+	}
+	for _, s := range p.steps[from:min(from+2*p.width, len(p.steps))] {
+		after |= s.bit
+	}
+	st.idle = ^(before & after) &^ st.active
+	return st
+}
