@@ -9,13 +9,20 @@ import (
 // Overhead is set aside for the program itself in every budget.
 const Overhead = 24 << 20
 
+// smallJob is the size below which asking the system costs more than the job does.
+const smallJob = 16 << 20
+
 // A ShortError says that a job needs more memory than it may have.
 type ShortError struct {
-	Need float64
-	Have uint64
+	Need    float64
+	Have    uint64
+	Growing bool // Need is only as far as the job got
 }
 
 func (e *ShortError) Error() string {
+	if e.Growing {
+		return fmt.Sprintf("it needs more than the %s of memory that it may use", Format(e.Have))
+	}
 	return fmt.Sprintf("it needs %s of memory and may use %s", format(e.Need), Format(e.Have))
 }
 
@@ -34,12 +41,11 @@ func Budget(limit uint64) uint64 {
 
 // Check returns a *ShortError unless tables of need bytes fit beside the program.
 func Check(need float64, limit uint64) error {
-	// Asking the system costs more than a small job does.
-	if limit == 0 && need < 16<<20 {
+	if limit == 0 && need < smallJob {
 		return nil
 	}
 	if have := Budget(limit); need+Overhead > float64(have) {
-		return &ShortError{need + Overhead, have}
+		return &ShortError{Need: need + Overhead, Have: have}
 	}
 	return nil
 }

@@ -24,8 +24,9 @@ func Words(n int) ([]uint64, error) {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(&data[0])), n), nil
 }
 
-// Free releases a slice that Words returned.
+// Free releases a slice that Words returned, however much of it is left in view.
 func Free(words []uint64) {
+	words = words[:cap(words)]
 	if len(words) >= mappedWords {
 		_ = unix.Munmap(unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words)))
 	}
