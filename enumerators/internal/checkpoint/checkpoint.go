@@ -43,6 +43,14 @@ type Error struct{ Path, Reason string }
 
 func (e *Error) Error() string { return fmt.Sprintf("checkpoint %s: %s", e.Path, e.Reason) }
 
+// ErrOtherJob matches the Error for a folder that holds another count.
+var ErrOtherJob = errors.New("it belongs to another board, strategy or shard; choose another folder")
+
+// Is lets errors.Is find ErrOtherJob.
+func (e *Error) Is(target error) bool {
+	return target == ErrOtherJob && e.Reason == ErrOtherJob.Error()
+}
+
 // A Store is a locked checkpoint folder. It is not safe for concurrent use.
 type Store struct {
 	dir, job string
@@ -55,6 +63,9 @@ type Store struct {
 
 // Open locks dir for the named job, creating it if need be. It tells note of resumed work and failed saves.
 func Open(dir, job string, note func(string)) (*Store, error) {
+	if note == nil {
+		note = func(string) {}
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, &Error{dir, atomicfile.Cause(err).Error()}
 	}
@@ -64,7 +75,7 @@ func Open(dir, job string, note func(string)) (*Store, error) {
 	}
 	if err := lockFile(lock); err != nil {
 		_ = lock.Close()
-		return nil, &Error{dir, fmt.Sprintf("another run is using this folder (%v); give each run its own", err)}
+		return nil, &Error{dir, explainLock(err)}
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -84,6 +95,23 @@ func Open(dir, job string, note func(string)) (*Store, error) {
 		s.Save(claimRecord, func(io.Writer) error { return nil })
 	}
 	return s, nil
+}
+
+func explainLock(err error) string {
+	if errors.Is(err, errHeld) {
+		return "another run is using this folder; give each run its own"
+	}
+	const advice = "its file system cannot lock files (%v); mount it with locks, such as Lustre's flock option, or use a local folder"
+	return fmt.Sprintf(advice, err)
+}
+
+// Has reports whether there is a record.
+func (s *Store) Has(name string) bool {
+	if s == nil {
+		return false
+	}
+	_, err := os.Stat(s.path(name))
+	return err == nil
 }
 
 // Close unlocks the folder.
@@ -169,7 +197,7 @@ func (s *Store) Load(name string, read func(io.Reader) error) (bool, error) {
 		return false, s.Damaged(name)
 	}
 	if job != s.job {
-		return false, &Error{s.dir, "it belongs to another board, strategy or shard; choose another folder"}
+		return false, &Error{s.dir, ErrOtherJob.Error()}
 	}
 	return true, nil
 }

@@ -51,3 +51,9 @@ func TestTwoRunsCannotShareAFolder(t *testing.T) {
 		t.Errorf("after tidying up, the folder has %v", left)
 	}
 }
+
+func TestOnlyAHeldLockMeansAnotherRun(t *testing.T) {
+	if held, absent := explainLock(errHeld), explainLock(syscall.ENOSYS); !strings.Contains(held, "another run") || strings.Contains(absent, "another run") {
+		t.Errorf("%q and %q", held, absent)
+	}
+}
