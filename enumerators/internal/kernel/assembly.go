@@ -1,0 +1,5 @@
+//go:build !purego
+
+package kernel
+
+const hasAssembly = true
