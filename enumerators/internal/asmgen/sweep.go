@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -89,6 +91,7 @@ func (n number) leave() {
 type numberMaker func(moduli reg.Register) number
 
 func sweepKernels() {
+	limbKernels()
 	turn("turnFloat", vectorFloat, scalarFloat)
 	turn("turnResidue", vectorResidue, scalarResidue)
 	for _, kind := range []struct {
@@ -140,24 +143,42 @@ func tableKernel(name string, newNumber numberMaker) (n number, a, b, table, end
 // unrolledDegrees is the degree up to which join has a loop of its own, with no inner branch.
 const unrolledDegrees = 8
 
+// A joiner writes the parts of a join. Each is given the entries of the table that hold its ranks.
+type joiner struct {
+	zero      func()
+	load, add func(source Mem)
+	exchange  func(short, cupped Mem)
+}
+
 func join(name string, newNumber numberMaker) {
 	n, a, b, table, end := tableKernel(name, newNumber)
-	degree, length := GP64(), GP64()
+	sum := n.register()
+	joinLoops(table, end, joiner{
+		zero: func() { n.zero(sum) },
+		load: func(source Mem) { n.move(n.count(b, source), sum) },
+		add:  func(source Mem) { n.add(n.count(b, source), sum) },
+		exchange: func(shortEntry, cuppedEntry Mem) {
+			old, short := n.register(), n.count(a, shortEntry)
+			n.move(short, old)
+			n.move(sum, short)
+			cupped := n.count(b, cuppedEntry)
+			n.add(cupped, old)
+			n.move(old, cupped)
+		},
+	})
+	n.leave()
+}
+
+// joinLoops works through the runs of a join table.
+func joinLoops(table, end reg.Register, j joiner) {
+	degree, length, source := GP64(), GP64(), GP64()
 	entry := func(word int) Mem { return Mem{Base: table, Disp: 4 * word} }
-	exchange := func(sum reg.Register) {
-		old, short := n.register(), n.count(a, entry(0))
-		n.move(short, old)
-		n.move(sum, short)
-		cupped := n.count(b, entry(1))
-		n.add(cupped, old)
-		n.move(old, cupped)
-	}
 	next := func(label string) {
 		DECQ(length)
 		JNZ(LabelRef(label))
 		JMP(LabelRef("run"))
 	}
-	label := func(prefix string, d int) string { return prefix + string(rune('0'+d)) }
+	label := func(d int) string { return fmt.Sprint("degree", d) }
 
 	Label("run")
 	CMPQ(table, end)
@@ -167,51 +188,55 @@ func join(name string, newNumber numberMaker) {
 	ADDQ(U8(8), table)
 	for d := 1; d <= unrolledDegrees; d++ {
 		CMPQ(degree, U8(d))
-		JEQ(LabelRef(label("degree", d)))
+		JEQ(LabelRef(label(d)))
 	}
 
 	Label("any_degree")
-	sum, source := n.register(), GP64()
-	n.zero(sum)
+	j.zero()
 	XORQ(source, source)
 	Label("source")
 	CMPQ(source, degree)
 	JEQ(LabelRef("summed"))
-	n.add(n.count(b, entry(2).Idx(source, 4)), sum)
+	j.add(entry(2).Idx(source, 4))
 	INCQ(source)
 	JMP(LabelRef("source"))
 	Label("summed")
-	exchange(sum)
+	j.exchange(entry(0), entry(1))
 	LEAQ(entry(2).Idx(degree, 4), table)
 	next("any_degree")
 
 	for d := 1; d <= unrolledDegrees; d++ {
-		Label(label("degree", d))
-		sum := n.register()
-		n.move(n.count(b, entry(2)), sum)
+		Label(label(d))
+		j.load(entry(2))
 		for source := 1; source < d; source++ {
-			n.add(n.count(b, entry(2+source)), sum)
+			j.add(entry(2 + source))
 		}
-		exchange(sum)
+		j.exchange(entry(0), entry(1))
 		ADDQ(U8(4*(2+d)), table)
-		next(label("degree", d))
+		next(label(d))
 	}
 	Label("done")
-	n.leave()
 }
 
 func move(name string, newNumber numberMaker) {
 	n, target, source, table, end := tableKernel(name, newNumber)
+	moveLoop(table, end, func(sourceEntry, targetEntry Mem) {
+		sum := n.register()
+		n.move(n.count(source, sourceEntry), sum)
+		to := n.count(target, targetEntry)
+		n.add(to, sum)
+		n.move(sum, to)
+	})
+	n.leave()
+}
+
+// moveLoop works through a table of pairs.
+func moveLoop(table, end reg.Register, add func(source, target Mem)) {
 	JMP(LabelRef("test"))
 	Label("pair")
-	sum := n.register()
-	n.move(n.count(source, Mem{Base: table}), sum)
-	to := n.count(target, Mem{Base: table, Disp: 4})
-	n.add(to, sum)
-	n.move(sum, to)
+	add(Mem{Base: table}, Mem{Base: table, Disp: 4})
 	ADDQ(U8(8), table)
 	Label("test")
 	CMPQ(table, end)
 	JCS(LabelRef("pair"))
-	n.leave()
 }

@@ -10,6 +10,7 @@ type Grid struct {
 	Hole       []bool // one a cell
 	Start, End int
 	Closed     bool
+	AnyStart   bool // count the paths between any two cells, each once; only the dense sweep heeds it
 }
 
 // Rectangle returns the grid of a Greek-key tour: no holes, a corner start and a free end.
@@ -66,16 +67,22 @@ func (g Grid) Goals() []bool {
 	return goals
 }
 
-// Balanced reports whether the colours of the cells allow a tour at all.
-func (g Grid) Balanced() bool {
-	free, surplus := 0, 0
+// Surplus is the sum of the colours of the free cells.
+func (g Grid) Surplus() (surplus int) {
 	for cell, hole := range g.Hole {
 		if !hole {
-			free++
 			surplus += g.Colour(cell)
 		}
 	}
+	return surplus
+}
+
+// Balanced reports whether the colours of the cells allow a tour at all.
+func (g Grid) Balanced() bool {
+	free, surplus := g.Free(), g.Surplus()
 	switch {
+	case g.AnyStart:
+		return free > 0 && max(surplus, -surplus) <= 1
 	case g.Closed:
 		return free >= 4 && surplus == 0
 	case g.End != Anywhere && (g.Colour(g.End) != g.EndColour() || g.End == g.Start && free > 1):

@@ -19,6 +19,12 @@ func (g Grid) Box() (top, left, rows, cols int) {
 	return top, left, bottom - top + 1, right - left + 1
 }
 
+// Cropped returns the view that is neither turned nor mirrored. The grid must have a free cell.
+func (g Grid) Cropped() View {
+	top, left, rows, cols := g.Box()
+	return g.view(rows, cols, top*g.Cols+left, g.Cols, 1)
+}
+
 // Views returns the four or eight views in which the rows are no longer than the columns,
 // so that a sweep row by row has the narrowest cut. The grid must have a free cell.
 func (g Grid) Views() []View {
@@ -43,7 +49,7 @@ func (g Grid) Views() []View {
 
 func (g Grid) view(rows, cols, corner, down, across int) View {
 	v := View{Grid: Rectangle(rows, cols), Source: make([]int, rows*cols)}
-	v.Closed = g.Closed
+	v.Closed, v.AnyStart = g.Closed, g.AnyStart
 	for cell := range v.Source {
 		source := corner + cell/cols*down + cell%cols*across
 		v.Source[cell], v.Hole[cell] = source, g.Hole[source]

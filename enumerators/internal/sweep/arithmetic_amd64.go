@@ -2,9 +2,13 @@
 
 package sweep
 
-import "github.com/klauspost/cpuid/v2"
+import (
+	"slices"
 
-var vectorKernels = cpuid.CPU.Supports(cpuid.AVX2)
+	"github.com/tourbench/tourbench/enumerators/internal/kernel"
+)
+
+var vectorKernels = slices.Contains(kernel.Available(), kernel.AVX2)
 
 // newArithmetic returns the fastest arithmetic for up to wideLanes moduli, or for floats if there are none.
 func newArithmetic(moduli []uint64) arithmetic {
@@ -46,3 +50,12 @@ func (*wideModuli) lanes() int                       { return wideLanes }
 func (m *wideModuli) turn(a, b []uint64)             { turnResidue(a, b, &m[0]) }
 func (m *wideModuli) join(a, b []uint64, t []uint32) { joinWide(a, b, t, &m[0]) }
 func (m *wideModuli) move(a, b []uint64, t []uint32) { moveWide(a, b, t, &m[0]) }
+
+func fastestLimbs(n int) limbKernels {
+	if !vectorKernels {
+		return portableLimbs(n)
+	}
+	return [...]limbKernels{
+		{turnLimbs1, joinLimbs1, moveLimbs1}, {turnLimbs2, joinLimbs2, moveLimbs2}, {turnLimbs3, joinLimbs3, moveLimbs3},
+	}[n-1]
+}

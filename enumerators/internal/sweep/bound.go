@@ -60,20 +60,32 @@ type Interval struct {
 // sources, and placing an end at most two. After d additions of numbers that are not negative,
 // each with relative error at most u = 2^-53, the true value is within a factor 1 ± 2du of the
 // computed one, as long as du <= 1/2. Below 2^53 no addition that contributed was rounded.
+// For floats of 32 bits, read 24 for 53.
 func (p *plan) interval(r reading) Interval {
-	value := big.NewFloat(math.Float64frombits(r.Lanes[0]))
+	value, precision := big.NewFloat(p.float(r)), uint(53)
+	if p.halved {
+		precision = 24
+	}
 	floor, _ := value.SetMantExp(value, int(r.Scale.Exponent)).Int(nil)
-	if floor.BitLen() <= 53 && !r.Scale.Raised {
+	if uint(floor.BitLen()) <= precision && !r.Scale.Raised {
 		return Interval{floor, floor}
 	}
-	additions := int64(len(p.steps)+1) * int64(p.width+3)
-	slack := new(big.Int).Mul(floor, big.NewInt(2*additions))
-	slack.Rsh(slack, 53).Add(slack, big.NewInt(3)) // for the fractions dropped here and above
+	slack := new(big.Int).Mul(floor, big.NewInt(2*p.additions()))
+	slack.Rsh(slack, precision).Add(slack, big.NewInt(3)) // for the fractions dropped here and above
 	bounds := Interval{new(big.Int).Sub(floor, slack), new(big.Int).Add(floor, slack)}
 	if r.Scale.Raised {
 		bounds.Low.SetInt64(0)
 	}
 	return bounds
+}
+
+func (p *plan) additions() int64 { return int64(len(p.steps)+1) * int64(p.width+3) }
+
+func (p *plan) float(r reading) float64 {
+	if p.halved {
+		return float64(halvesOf[float32](r.Lanes[:])[0])
+	}
+	return math.Float64frombits(r.Lanes[0])
 }
 
 // Moduli returns how many of the sweep's primes tell apart all the values in the interval.

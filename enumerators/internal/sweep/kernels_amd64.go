@@ -5,6 +5,33 @@
 package sweep
 
 //go:noescape
+func turnLimbs1(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func joinLimbs1(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func moveLimbs1(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func turnLimbs2(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func joinLimbs2(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func moveLimbs2(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func turnLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func joinLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func moveLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
 func turnFloat(a []uint64, b []uint64, moduli *uint64)
 
 //go:noescape

@@ -4,6 +4,1277 @@
 
 #include "textflag.h"
 
+// func turnLimbs1(a []uint64, b []uint64, table []uint32) (tops uint64)
+// Requires: AVX, AVX2
+TEXT ·turnLimbs1(SB), NOSPLIT, $0-80
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	XORQ  DX, DX
+	MOVQ  a_len+8(FP), BX
+	VPXOR Y0, Y0, Y0
+	JMP   vector_test
+
+vector:
+	VMOVDQU (AX), Y1
+	VPADDQ  (CX), Y1, Y2
+	VMOVDQU Y2, (AX)
+	VMOVDQU Y1, (CX)
+	VPOR    Y2, Y0, Y0
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, CX
+	SUBQ    $0x04, BX
+
+vector_test:
+	CMPQ         BX, $0x04
+	JGE          vector
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         X0, X1, X1
+	VPSHUFD      $0xee, X1, X0
+	VPOR         X0, X1, X1
+	VMOVQ        X1, DX
+	VZEROUPPER
+	JMP          count_test
+
+count:
+	MOVQ (AX), SI
+	MOVQ (CX), DI
+	ADDQ SI, DI
+	MOVQ DI, (AX)
+	MOVQ SI, (CX)
+	ORQ  DI, DX
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	SUBQ $0x01, BX
+
+count_test:
+	CMPQ BX, $0x01
+	JGE  count
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func joinLimbs1(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·joinLimbs1(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ table_base+48(FP), BX
+	MOVQ table_len+56(FP), SI
+	LEAQ (BX)(SI*4), SI
+
+run:
+	CMPQ BX, SI
+	JCC  done
+	MOVL (BX), R8
+	MOVL 4(BX), R9
+	ADDQ $0x08, BX
+	CMPQ R8, $0x01
+	JEQ  degree1
+	CMPQ R8, $0x02
+	JEQ  degree2
+	CMPQ R8, $0x03
+	JEQ  degree3
+	CMPQ R8, $0x04
+	JEQ  degree4
+	CMPQ R8, $0x05
+	JEQ  degree5
+	CMPQ R8, $0x06
+	JEQ  degree6
+	CMPQ R8, $0x07
+	JEQ  degree7
+	CMPQ R8, $0x08
+	JEQ  degree8
+
+any_degree:
+	XORQ DI, DI
+	XORQ R10, R10
+
+source:
+	CMPQ R10, R8
+	JEQ  summed
+	MOVL 8(BX)(R10*4), R11
+	ADDQ (CX)(R11*8), DI
+	INCQ R10
+	JMP  source
+
+summed:
+	ORQ  DI, DX
+	MOVL 4(BX), R10
+	MOVL (BX), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R10*8), R12
+	MOVQ R12, (CX)(R10*8)
+	ORQ  R12, DX
+	LEAQ 8(BX)(R8*4), BX
+	DECQ R9
+	JNZ  any_degree
+	JMP  run
+
+degree1:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x0c, BX
+	DECQ R9
+	JNZ  degree1
+	JMP  run
+
+degree2:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x10, BX
+	DECQ R9
+	JNZ  degree2
+	JMP  run
+
+degree3:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 16(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x14, BX
+	DECQ R9
+	JNZ  degree3
+	JMP  run
+
+degree4:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 16(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 20(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x18, BX
+	DECQ R9
+	JNZ  degree4
+	JMP  run
+
+degree5:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 16(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 20(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 24(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x1c, BX
+	DECQ R9
+	JNZ  degree5
+	JMP  run
+
+degree6:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 16(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 20(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 24(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 28(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x20, BX
+	DECQ R9
+	JNZ  degree6
+	JMP  run
+
+degree7:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 16(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 20(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 24(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 28(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 32(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x24, BX
+	DECQ R9
+	JNZ  degree7
+	JMP  run
+
+degree8:
+	MOVL 8(BX), DI
+	MOVQ (CX)(DI*8), DI
+	MOVL 12(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 16(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 20(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 24(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 28(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 32(BX), R8
+	ADDQ (CX)(R8*8), DI
+	MOVL 36(BX), R8
+	ADDQ (CX)(R8*8), DI
+	ORQ  DI, DX
+	MOVL 4(BX), R8
+	MOVL (BX), R10
+	MOVQ (AX)(R10*8), R11
+	MOVQ DI, (AX)(R10*8)
+	ADDQ (CX)(R8*8), R11
+	MOVQ R11, (CX)(R8*8)
+	ORQ  R11, DX
+	ADDQ $0x28, BX
+	DECQ R9
+	JNZ  degree8
+	JMP  run
+
+done:
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func moveLimbs1(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·moveLimbs1(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ table_base+48(FP), BX
+	MOVQ table_len+56(FP), SI
+	LEAQ (BX)(SI*4), SI
+	JMP  test
+
+pair:
+	MOVL 4(BX), DI
+	MOVL (BX), R8
+	MOVQ (CX)(R8*8), R8
+	ADDQ (AX)(DI*8), R8
+	MOVQ R8, (AX)(DI*8)
+	ORQ  R8, DX
+	ADDQ $0x08, BX
+
+test:
+	CMPQ BX, SI
+	JCS  pair
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func turnLimbs2(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·turnLimbs2(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ a_len+8(FP), BX
+	JMP  count_test
+
+count:
+	MOVQ (AX), SI
+	MOVQ (CX), DI
+	ADDQ SI, DI
+	MOVQ DI, (AX)
+	MOVQ SI, (CX)
+	MOVQ 8(AX), SI
+	MOVQ 8(CX), DI
+	ADCQ SI, DI
+	MOVQ DI, 8(AX)
+	MOVQ SI, 8(CX)
+	ORQ  DI, DX
+	ADDQ $0x10, AX
+	ADDQ $0x10, CX
+	SUBQ $0x02, BX
+
+count_test:
+	CMPQ BX, $0x02
+	JGE  count
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func joinLimbs2(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·joinLimbs2(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ table_base+48(FP), BX
+	MOVQ table_len+56(FP), SI
+	LEAQ (BX)(SI*4), SI
+
+run:
+	CMPQ BX, SI
+	JCC  done
+	MOVL (BX), R9
+	MOVL 4(BX), R10
+	ADDQ $0x08, BX
+	CMPQ R9, $0x01
+	JEQ  degree1
+	CMPQ R9, $0x02
+	JEQ  degree2
+	CMPQ R9, $0x03
+	JEQ  degree3
+	CMPQ R9, $0x04
+	JEQ  degree4
+	CMPQ R9, $0x05
+	JEQ  degree5
+	CMPQ R9, $0x06
+	JEQ  degree6
+	CMPQ R9, $0x07
+	JEQ  degree7
+	CMPQ R9, $0x08
+	JEQ  degree8
+
+any_degree:
+	XORQ DI, DI
+	XORQ R8, R8
+	XORQ R11, R11
+
+source:
+	CMPQ R11, R9
+	JEQ  summed
+	MOVL 8(BX)(R11*4), R12
+	LEAQ (R12)(R12*1), R12
+	ADDQ (CX)(R12*8), DI
+	ADCQ 8(CX)(R12*8), R8
+	INCQ R11
+	JMP  source
+
+summed:
+	ORQ  R8, DX
+	MOVL 4(BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVL (BX), R12
+	LEAQ (R12)(R12*1), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R11*8), R13
+	MOVQ R13, (CX)(R11*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R11*8), DI
+	MOVQ DI, 8(CX)(R11*8)
+	ORQ  DI, DX
+	LEAQ 8(BX)(R9*4), BX
+	DECQ R10
+	JNZ  any_degree
+	JMP  run
+
+degree1:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x0c, BX
+	DECQ R10
+	JNZ  degree1
+	JMP  run
+
+degree2:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x10, BX
+	DECQ R10
+	JNZ  degree2
+	JMP  run
+
+degree3:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 16(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x14, BX
+	DECQ R10
+	JNZ  degree3
+	JMP  run
+
+degree4:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 16(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 20(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x18, BX
+	DECQ R10
+	JNZ  degree4
+	JMP  run
+
+degree5:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 16(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 20(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 24(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x1c, BX
+	DECQ R10
+	JNZ  degree5
+	JMP  run
+
+degree6:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 16(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 20(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 24(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 28(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x20, BX
+	DECQ R10
+	JNZ  degree6
+	JMP  run
+
+degree7:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 16(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 20(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 24(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 28(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 32(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x24, BX
+	DECQ R10
+	JNZ  degree7
+	JMP  run
+
+degree8:
+	MOVL 8(BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), DI
+	MOVQ 8(CX)(R8*8), R8
+	MOVL 12(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 16(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 20(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 24(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 28(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 32(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	MOVL 36(BX), R9
+	LEAQ (R9)(R9*1), R9
+	ADDQ (CX)(R9*8), DI
+	ADCQ 8(CX)(R9*8), R8
+	ORQ  R8, DX
+	MOVL 4(BX), R9
+	LEAQ (R9)(R9*1), R9
+	MOVL (BX), R11
+	LEAQ (R11)(R11*1), R11
+	MOVQ (AX)(R11*8), R12
+	MOVQ DI, (AX)(R11*8)
+	ADDQ (CX)(R9*8), R12
+	MOVQ R12, (CX)(R9*8)
+	MOVQ 8(AX)(R11*8), DI
+	MOVQ R8, 8(AX)(R11*8)
+	ADCQ 8(CX)(R9*8), DI
+	MOVQ DI, 8(CX)(R9*8)
+	ORQ  DI, DX
+	ADDQ $0x28, BX
+	DECQ R10
+	JNZ  degree8
+	JMP  run
+
+done:
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func moveLimbs2(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·moveLimbs2(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ table_base+48(FP), BX
+	MOVQ table_len+56(FP), SI
+	LEAQ (BX)(SI*4), SI
+	JMP  test
+
+pair:
+	MOVL 4(BX), DI
+	LEAQ (DI)(DI*1), DI
+	MOVL (BX), R8
+	LEAQ (R8)(R8*1), R8
+	MOVQ (CX)(R8*8), R9
+	ADDQ (AX)(DI*8), R9
+	MOVQ R9, (AX)(DI*8)
+	MOVQ 8(CX)(R8*8), R8
+	ADCQ 8(AX)(DI*8), R8
+	MOVQ R8, 8(AX)(DI*8)
+	ORQ  R8, DX
+	ADDQ $0x08, BX
+
+test:
+	CMPQ BX, SI
+	JCS  pair
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func turnLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·turnLimbs3(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ a_len+8(FP), BX
+	JMP  count_test
+
+count:
+	MOVQ (AX), SI
+	MOVQ (CX), DI
+	ADDQ SI, DI
+	MOVQ DI, (AX)
+	MOVQ SI, (CX)
+	MOVQ 8(AX), SI
+	MOVQ 8(CX), DI
+	ADCQ SI, DI
+	MOVQ DI, 8(AX)
+	MOVQ SI, 8(CX)
+	MOVQ 16(AX), SI
+	MOVQ 16(CX), DI
+	ADCQ SI, DI
+	MOVQ DI, 16(AX)
+	MOVQ SI, 16(CX)
+	ORQ  DI, DX
+	ADDQ $0x18, AX
+	ADDQ $0x18, CX
+	SUBQ $0x03, BX
+
+count_test:
+	CMPQ BX, $0x03
+	JGE  count
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func joinLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·joinLimbs3(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ table_base+48(FP), BX
+	MOVQ table_len+56(FP), SI
+	LEAQ (BX)(SI*4), SI
+
+run:
+	CMPQ BX, SI
+	JCC  done
+	MOVL (BX), R10
+	MOVL 4(BX), R11
+	ADDQ $0x08, BX
+	CMPQ R10, $0x01
+	JEQ  degree1
+	CMPQ R10, $0x02
+	JEQ  degree2
+	CMPQ R10, $0x03
+	JEQ  degree3
+	CMPQ R10, $0x04
+	JEQ  degree4
+	CMPQ R10, $0x05
+	JEQ  degree5
+	CMPQ R10, $0x06
+	JEQ  degree6
+	CMPQ R10, $0x07
+	JEQ  degree7
+	CMPQ R10, $0x08
+	JEQ  degree8
+
+any_degree:
+	XORQ DI, DI
+	XORQ R8, R8
+	XORQ R9, R9
+	XORQ R12, R12
+
+source:
+	CMPQ R12, R10
+	JEQ  summed
+	MOVL 8(BX)(R12*4), R13
+	LEAQ (R13)(R13*2), R13
+	ADDQ (CX)(R13*8), DI
+	ADCQ 8(CX)(R13*8), R8
+	ADCQ 16(CX)(R13*8), R9
+	INCQ R12
+	JMP  source
+
+summed:
+	ORQ  R9, DX
+	MOVL 4(BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVL (BX), R13
+	LEAQ (R13)(R13*2), R13
+	MOVQ (AX)(R13*8), R14
+	MOVQ DI, (AX)(R13*8)
+	ADDQ (CX)(R12*8), R14
+	MOVQ R14, (CX)(R12*8)
+	MOVQ 8(AX)(R13*8), DI
+	MOVQ R8, 8(AX)(R13*8)
+	ADCQ 8(CX)(R12*8), DI
+	MOVQ DI, 8(CX)(R12*8)
+	MOVQ 16(AX)(R13*8), DI
+	MOVQ R9, 16(AX)(R13*8)
+	ADCQ 16(CX)(R12*8), DI
+	MOVQ DI, 16(CX)(R12*8)
+	ORQ  DI, DX
+	LEAQ 8(BX)(R10*4), BX
+	DECQ R11
+	JNZ  any_degree
+	JMP  run
+
+degree1:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x0c, BX
+	DECQ R11
+	JNZ  degree1
+	JMP  run
+
+degree2:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x10, BX
+	DECQ R11
+	JNZ  degree2
+	JMP  run
+
+degree3:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 16(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x14, BX
+	DECQ R11
+	JNZ  degree3
+	JMP  run
+
+degree4:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 16(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 20(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x18, BX
+	DECQ R11
+	JNZ  degree4
+	JMP  run
+
+degree5:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 16(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 20(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 24(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x1c, BX
+	DECQ R11
+	JNZ  degree5
+	JMP  run
+
+degree6:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 16(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 20(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 24(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 28(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x20, BX
+	DECQ R11
+	JNZ  degree6
+	JMP  run
+
+degree7:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 16(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 20(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 24(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 28(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 32(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x24, BX
+	DECQ R11
+	JNZ  degree7
+	JMP  run
+
+degree8:
+	MOVL 8(BX), R9
+	LEAQ (R9)(R9*2), R9
+	MOVQ (CX)(R9*8), DI
+	MOVQ 8(CX)(R9*8), R8
+	MOVQ 16(CX)(R9*8), R9
+	MOVL 12(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 16(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 20(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 24(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 28(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 32(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	MOVL 36(BX), R10
+	LEAQ (R10)(R10*2), R10
+	ADDQ (CX)(R10*8), DI
+	ADCQ 8(CX)(R10*8), R8
+	ADCQ 16(CX)(R10*8), R9
+	ORQ  R9, DX
+	MOVL 4(BX), R10
+	LEAQ (R10)(R10*2), R10
+	MOVL (BX), R12
+	LEAQ (R12)(R12*2), R12
+	MOVQ (AX)(R12*8), R13
+	MOVQ DI, (AX)(R12*8)
+	ADDQ (CX)(R10*8), R13
+	MOVQ R13, (CX)(R10*8)
+	MOVQ 8(AX)(R12*8), DI
+	MOVQ R8, 8(AX)(R12*8)
+	ADCQ 8(CX)(R10*8), DI
+	MOVQ DI, 8(CX)(R10*8)
+	MOVQ 16(AX)(R12*8), DI
+	MOVQ R9, 16(AX)(R12*8)
+	ADCQ 16(CX)(R10*8), DI
+	MOVQ DI, 16(CX)(R10*8)
+	ORQ  DI, DX
+	ADDQ $0x28, BX
+	DECQ R11
+	JNZ  degree8
+	JMP  run
+
+done:
+	MOVQ DX, tops+72(FP)
+	RET
+
+// func moveLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·moveLimbs3(SB), NOSPLIT, $0-80
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ table_base+48(FP), BX
+	MOVQ table_len+56(FP), SI
+	LEAQ (BX)(SI*4), SI
+	JMP  test
+
+pair:
+	MOVL 4(BX), DI
+	LEAQ (DI)(DI*2), DI
+	MOVL (BX), R8
+	LEAQ (R8)(R8*2), R8
+	MOVQ (CX)(R8*8), R9
+	ADDQ (AX)(DI*8), R9
+	MOVQ R9, (AX)(DI*8)
+	MOVQ 8(CX)(R8*8), R9
+	ADCQ 8(AX)(DI*8), R9
+	MOVQ R9, 8(AX)(DI*8)
+	MOVQ 16(CX)(R8*8), R8
+	ADCQ 16(AX)(DI*8), R8
+	MOVQ R8, 16(AX)(DI*8)
+	ORQ  R8, DX
+	ADDQ $0x08, BX
+
+test:
+	CMPQ BX, SI
+	JCS  pair
+	MOVQ DX, tops+72(FP)
+	RET
+
 // func turnFloat(a []uint64, b []uint64, moduli *uint64)
 // Requires: AVX
 TEXT ·turnFloat(SB), NOSPLIT, $0-56
@@ -357,53 +1628,53 @@ TEXT ·joinResidue(SB), NOSPLIT, $0-80
 run:
 	CMPQ DX, BX
 	JCC  done
-	MOVL (DX), DI
-	MOVL 4(DX), R8
+	MOVL (DX), R8
+	MOVL 4(DX), R9
 	ADDQ $0x08, DX
-	CMPQ DI, $0x01
+	CMPQ R8, $0x01
 	JEQ  degree1
-	CMPQ DI, $0x02
+	CMPQ R8, $0x02
 	JEQ  degree2
-	CMPQ DI, $0x03
+	CMPQ R8, $0x03
 	JEQ  degree3
-	CMPQ DI, $0x04
+	CMPQ R8, $0x04
 	JEQ  degree4
-	CMPQ DI, $0x05
+	CMPQ R8, $0x05
 	JEQ  degree5
-	CMPQ DI, $0x06
+	CMPQ R8, $0x06
 	JEQ  degree6
-	CMPQ DI, $0x07
+	CMPQ R8, $0x07
 	JEQ  degree7
-	CMPQ DI, $0x08
+	CMPQ R8, $0x08
 	JEQ  degree8
 
 any_degree:
-	XORQ R9, R9
+	XORQ DI, DI
 	XORQ R10, R10
 
 source:
-	CMPQ    R10, DI
+	CMPQ    R10, R8
 	JEQ     summed
 	MOVL    8(DX)(R10*4), R11
-	ADDQ    (CX)(R11*8), R9
-	MOVQ    R9, R11
+	ADDQ    (CX)(R11*8), DI
+	MOVQ    DI, R11
 	SUBQ    SI, R11
-	CMOVQCC R11, R9
+	CMOVQCC R11, DI
 	INCQ    R10
 	JMP     source
 
 summed:
 	MOVL    (DX), R11
 	MOVQ    (AX)(R11*8), R10
-	MOVQ    R9, (AX)(R11*8)
-	MOVL    4(DX), R9
-	ADDQ    (CX)(R9*8), R10
+	MOVQ    DI, (AX)(R11*8)
+	MOVL    4(DX), DI
+	ADDQ    (CX)(DI*8), R10
 	MOVQ    R10, R11
 	SUBQ    SI, R11
 	CMOVQCC R11, R10
-	MOVQ    R10, (CX)(R9*8)
-	LEAQ    8(DX)(DI*4), DX
-	DECQ    R8
+	MOVQ    R10, (CX)(DI*8)
+	LEAQ    8(DX)(R8*4), DX
+	DECQ    R9
 	JNZ     any_degree
 	JMP     run
 
@@ -411,275 +1682,275 @@ degree1:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x0c, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree1
 	JMP     run
 
 degree2:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x10, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree2
 	JMP     run
 
 degree3:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    16(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    16(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x14, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree3
 	JMP     run
 
 degree4:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    16(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    20(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    16(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    20(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x18, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree4
 	JMP     run
 
 degree5:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    16(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    20(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    24(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    16(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    20(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    24(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x1c, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree5
 	JMP     run
 
 degree6:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    16(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    20(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    24(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    28(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    16(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    20(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    24(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    28(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x20, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree6
 	JMP     run
 
 degree7:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    16(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    20(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    24(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    28(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    32(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    16(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    20(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    24(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    28(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    32(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x24, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree7
 	JMP     run
 
 degree8:
 	MOVL    8(DX), DI
 	MOVQ    (CX)(DI*8), DI
-	MOVL    12(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    16(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    20(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    24(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    28(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    32(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
-	MOVL    36(DX), R9
-	ADDQ    (CX)(R9*8), DI
-	MOVQ    DI, R9
-	SUBQ    SI, R9
-	CMOVQCC R9, DI
+	MOVL    12(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    16(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    20(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    24(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    28(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    32(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
+	MOVL    36(DX), R8
+	ADDQ    (CX)(R8*8), DI
+	MOVQ    DI, R8
+	SUBQ    SI, R8
+	CMOVQCC R8, DI
 	MOVL    (DX), R10
-	MOVQ    (AX)(R10*8), R9
+	MOVQ    (AX)(R10*8), R8
 	MOVQ    DI, (AX)(R10*8)
 	MOVL    4(DX), DI
-	ADDQ    (CX)(DI*8), R9
-	MOVQ    R9, R10
+	ADDQ    (CX)(DI*8), R8
+	MOVQ    R8, R10
 	SUBQ    SI, R10
-	CMOVQCC R10, R9
-	MOVQ    R9, (CX)(DI*8)
+	CMOVQCC R10, R8
+	MOVQ    R8, (CX)(DI*8)
 	ADDQ    $0x28, DX
-	DECQ    R8
+	DECQ    R9
 	JNZ     degree8
 	JMP     run
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -22,7 +23,8 @@ type pass struct {
 	arithmetic
 	families []family
 	threads  int
-	moduli   []uint64 // none for the pass in floating point
+	moduli   []uint64 // none for a pass in floating point or in limbs
+	room     int      // the words that a count may grow to
 
 	next     int // the step to take
 	layers   []layer
@@ -50,7 +52,13 @@ func (p *pass) allocate() error {
 // fill gives a layer empty slabs for the needs from least up.
 func (p *pass) fill(l *layer, colour, least int) (err error) {
 	for need := least; need < len(l.slabs) && err == nil; need++ {
-		l.slabs[need], err = memory.Words(int(l.slabSize(p.width, colour, need)) * p.lanes())
+		counts, sum := 0, l.balance-colour*need
+		if sum >= -MaxWidth && sum < MaxWidth {
+			counts = p.families[l.looseEnds].slab[sum+MaxWidth]
+		}
+		if l.slabs[need], err = memory.Words(counts * max(p.room, p.lanes())); err == nil {
+			l.slabs[need] = l.slabs[need][:counts*p.lanes()]
+		}
 	}
 	return err
 }
@@ -65,26 +73,36 @@ func release(layers []layer) {
 
 // seed counts the empty board once.
 func (p *pass) seed() {
-	one := uint64(1)
-	if len(p.moduli) == 0 {
-		one = math.Float64bits(1)
-	}
-	for lane := range p.lanes() {
-		p.layers[0].slabs[0][lane] = one
+	first := p.layers[0].slabs[0]
+	switch p.arithmetic.(type) {
+	case *limbs:
+		first[0] = 1
+	case halfFloats:
+		halvesOf[float32](first)[0] = 1
+	case halfModulus:
+		halvesOf[uint32](first)[0] = 1
+	default:
+		one := uint64(1)
+		if len(p.moduli) == 0 {
+			one = math.Float64bits(1)
+		}
+		copy(first, slices.Repeat([]uint64{one}, p.lanes()))
 	}
 }
 
 // run takes the remaining steps, and calls staged whenever the layers are at rest.
 func (p *pass) run(ctx context.Context, staged func()) error {
-	maxBits := p.stageBits(p.lanes(), p.threads)
 	for {
 		if p.steps[p.next].finish {
 			p.read()
 		}
 		if p.next == len(p.steps)-1 {
-			return nil
+			return p.keepInRange(stage{})
 		}
-		st := p.nextStage(p.next, maxBits)
+		st := p.nextStage(p.next, p.stageBits(p.lanes(), p.threads))
+		if err := p.keepInRange(st); err != nil {
+			return err
+		}
 		p.inParallel(ctx, st, func(group uint32) { p.advance(st, group) })
 		for i := st.from; i < st.to; i++ {
 			for l := range p.layers {
@@ -97,12 +115,27 @@ func (p *pass) run(ctx context.Context, staged func()) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if len(p.moduli) == 0 && st.from/rescaleSteps != st.to/rescaleSteps {
-			p.scale.rescale(p.layers)
-		}
 		p.next = st.to
 		staged()
 	}
+}
+
+// keepInRange prepares the counts for a stage, if theirs is an arithmetic that can overflow.
+func (p *pass) keepInRange(st stage) error {
+	passes := func(steps int) bool { return st.from/steps != st.to/steps }
+	switch a := p.arithmetic.(type) {
+	case *limbs:
+		return p.makeRoom(a, st.to-st.from)
+	case halfFloats:
+		if passes(p.width) {
+			p.scale.rescaleHalves(p.layers)
+		}
+	default:
+		if len(p.moduli) == 0 && passes(rescaleSteps) {
+			p.scale.rescale(p.layers)
+		}
+	}
+	return nil
 }
 
 // enter renames the slabs after a step: a cell that needed n edges leaves the next needing 2-n.
@@ -190,9 +223,9 @@ func (p *pass) read() {
 	}
 	for i := range p.layers {
 		l := &p.layers[i]
-		mustEnd := s.kind == terminal || p.strip
+		mustEnd := s.kind == terminal || p.endsAtFinish
 		switch {
-		case l.looseEnds == 1 && (mustEnd || s.kind == maybeEnd && i == 0): // one edge comes in
+		case l.looseEnds == 1 && (mustEnd || s.kind == maybeEnd): // one edge comes in
 			add(l, 0, 1)
 			if s.bit != 0 {
 				add(l, s.bit, 0)

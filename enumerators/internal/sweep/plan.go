@@ -3,6 +3,7 @@ package sweep
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 )
@@ -29,14 +30,18 @@ type step struct {
 
 // A plan is the course of a sweep, worked out before anything large is allocated.
 type plan struct {
-	width     int
-	steps     []step // the last is only read off, never taken
-	closed    bool
-	freeEnd   bool
-	strip     bool // every finish is a terminal: the start of a shorter board
-	looseEnds int  // the most that any layer has
-	peak      float64
-	updates   float64 // in one pass
+	width        int
+	steps        []step // the last is only read off, never taken
+	closed       bool
+	cells        int     // that are free
+	shapes       []shape // of the layers, before the first step
+	placements   []placement
+	endsAtFinish bool // every finish is a terminal: a corner of a shorter board
+	halved       bool // a count takes half a word
+	optimism     int  // lets tests make a pass in limbs overflow
+	looseEnds    int  // the most that any layer has
+	peak         float64
+	updates      float64 // in one pass
 }
 
 // A shape is a layer without its counts.
@@ -56,7 +61,8 @@ func newPlan(g grid.Grid) *plan {
 	var best *plan
 	for _, view := range g.Views() {
 		p := planView(view.Grid)
-		if p.measure(); best == nil || p.cost() < best.cost() {
+		p.measure()
+		if best == nil || p.cost() < best.cost() {
 			best = p
 		}
 	}
@@ -66,41 +72,36 @@ func newPlan(g grid.Grid) *plan {
 // cost is in updates. Holding a count, with its fresh page and its share of the tables, is worth about ten.
 func (p *plan) cost() float64 { return p.updates + 10*p.peak }
 
-// newStripPlan reads off a count after every row. The snake through each shorter board ends at a
-// corner, and is itself a tour from that corner, so all the free ends have the first cell's colour.
-func newStripPlan(width, length int) *plan {
-	g := grid.Rectangle(length, width)
-	g.Start = (length-1)*width + length&1*(width-1)
-	p := planView(g)
-	p.strip = true
-	for i := width - 1; i < len(p.steps); i += width {
-		p.steps[i].finish = true
+func planView(g grid.Grid) *plan {
+	p := snake(g)
+	p.closed = g.Closed
+	for i, s := range p.steps {
+		cell := i/g.Cols*g.Cols + int(s.column)
+		if !g.Closed && !g.AnyStart && (cell == g.Start || cell == g.End) {
+			p.steps[i].kind = terminal
+		}
 	}
-	p.measure()
+	p.allowEnds(freeEndColours(g)...)
 	return p
 }
 
-func planView(g grid.Grid) *plan {
-	p := &plan{width: g.Cols, closed: g.Closed, freeEnd: !g.Closed && g.End == grid.Anywhere, steps: make([]step, g.Cells())}
-	endColour, last := g.EndColour(), 0
+// snake plans the way through the cells and holes of g, with no end of a tour anywhere.
+func snake(g grid.Grid) *plan {
+	p := &plan{width: g.Cols, cells: g.Free(), shapes: []shape{{}}, steps: make([]step, g.Cells())}
+	last := 0
 	for i := range p.steps {
 		row, column := i/g.Cols, i%g.Cols
 		s := &p.steps[i]
 		if row%2 == 1 {
 			column = g.Cols - 1 - column
 		}
-		if s.column = uint8(column); i%g.Cols > 0 {
+		s.column = uint8(column)
+		if i%g.Cols > 0 {
 			s.bit = 1 << min(s.column, p.steps[i-1].column)
 		}
-		switch cell := row*g.Cols + column; {
-		case g.Hole[cell]:
+		if g.Hole[row*g.Cols+column] {
 			s.kind = hole
 			continue
-		case g.Closed:
-		case cell == g.Start || cell == g.End:
-			s.kind = terminal
-		case p.freeEnd && vertexColour(i) == endColour:
-			s.kind = maybeEnd
 		}
 		last = i
 	}
@@ -109,17 +110,9 @@ func planView(g grid.Grid) *plan {
 	return p
 }
 
-// shapesBefore returns the layers as they are before step i. With a free end the first layer has
-// not placed it and the second has.
+// shapesBefore returns the layers as they are before step i.
 func (p *plan) shapesBefore(i int) []shape {
-	shapes := []shape{{}}
-	if p.freeEnd {
-		first := 0
-		for first < len(p.steps)-1 && p.steps[first].kind != maybeEnd {
-			first++
-		}
-		shapes = append(shapes, shape{1, -vertexColour(first)})
-	}
+	shapes := slices.Clone(p.shapes)
 	for j, s := range p.steps[:i] {
 		for l := range shapes {
 			shapes[l] = shapes[l].after(s.kind, vertexColour(j))
@@ -157,7 +150,9 @@ func (s shape) size(width, colour int) float64 {
 // measure finds the most counts held at once, and the work of a pass.
 func (p *plan) measure() {
 	shapes := p.shapesBefore(0)
-	p.looseEnds = len(shapes) - 1
+	for _, s := range shapes {
+		p.looseEnds = max(p.looseEnds, s.looseEnds)
+	}
 	total := func(colour int) (sum float64) {
 		for _, s := range shapes {
 			sum += s.size(p.width, colour)
@@ -187,6 +182,9 @@ func (p *plan) measure() {
 
 // bytes is the memory for one pass that keeps so many words a count.
 func (p *plan) bytes(lanes int) float64 {
+	if p.halved {
+		return 4*p.peak + tableBytes(p.width, p.looseEnds)
+	}
 	return 8*float64(lanes)*p.peak + tableBytes(p.width, p.looseEnds)
 }
 

@@ -11,9 +11,10 @@ import (
 var ErrInconsistent = errors.New("the residues and the bounds contradict each other: a pass or a file is corrupt")
 
 // Primes returns the first n moduli of every sweep: the primes below 2^63, descending.
-func Primes(n int) []uint64 {
+func Primes(n int) []uint64 { return primesBelow(1<<63, n) }
+
+func primesBelow(last uint64, n int) []uint64 {
 	moduli := make([]uint64, n)
-	last := uint64(1 << 63)
 	for i := range moduli {
 		last = primes.Before(last)
 		moduli[i] = last

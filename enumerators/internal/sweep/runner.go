@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -38,7 +39,7 @@ func newRunner(ctx context.Context, p *plan, job Job) (*runner, error) {
 	}
 	r.total = 1 + expected/float64(max(1, job.Shards))
 	var err error
-	r.families, err = newFamilies(ctx, p.width, p.looseEnds, r.threads)
+	r.families, err = newFamilies(ctx, p, r.threads)
 	return r, err
 }
 
@@ -65,6 +66,9 @@ func (r *runner) bound(ctx context.Context, done *finishedPasses) (Interval, err
 	if err != nil {
 		return Interval{}, err
 	}
+	if math.IsInf(r.plan.float(readings[0]), 0) {
+		return Interval{}, errors.New("the count overflows floats of 32 bits: allow twice the memory")
+	}
 	bounds := r.plan.interval(readings[0])
 	*done = finishedPasses{bounds.Low.String(), bounds.High.String(), map[uint64]uint64{}}
 	r.saveFinished(*done)
@@ -80,7 +84,7 @@ func (r *runner) saveFinished(done finishedPasses) {
 
 // schedule groups the moduli into passes, and says how many passes may run at once. A wide pass
 // takes about twice the time of a narrow one and four times the memory, so it is used where it
-// saves time, fits the limit and leaves half of the machine's memory alone.
+// saves time and has room.
 func (r *runner) schedule(moduli []uint64) (passes [][]uint64, workers int) {
 	workers, worthwhile := 1, 3
 	if r.small() {
@@ -89,8 +93,7 @@ func (r *runner) schedule(moduli []uint64) (passes [][]uint64, workers int) {
 			workers = r.threads
 		}
 	}
-	need := r.plan.bytes(wideLanes)
-	wide := vectorKernels && memory.Check(need, r.job.Memory) == nil && memory.Check(2*need, 0) == nil
+	wide := vectorKernels && !r.plan.halved && r.hasRoomFor(wideLanes)
 	for len(moduli) > 0 {
 		lanes := 1
 		if wide && len(moduli) >= worthwhile {
@@ -99,6 +102,12 @@ func (r *runner) schedule(moduli []uint64) (passes [][]uint64, workers int) {
 		passes, moduli = append(passes, moduli[:lanes]), moduli[lanes:]
 	}
 	return passes, workers
+}
+
+// hasRoomFor reports whether a pass with so many words a count fits the limit, and leaves half of the machine's memory alone.
+func (r *runner) hasRoomFor(lanes int) bool {
+	need := r.plan.bytes(lanes)
+	return memory.Check(need, r.job.Memory) == nil && memory.Check(2*need, 0) == nil
 }
 
 // residues sweeps modulo each of moduli, and after each pass reports its readings by modulus.
@@ -138,7 +147,14 @@ func (r *runner) residues(ctx context.Context, moduli []uint64, report func(map[
 }
 
 func (r *runner) pass(ctx context.Context, moduli []uint64) ([]reading, error) {
-	p := &pass{plan: r.plan, arithmetic: newArithmetic(moduli), families: r.families, threads: r.threads, moduli: moduli}
+	if r.plan.halved {
+		return r.run(ctx, &pass{arithmetic: halfArithmetic(moduli), moduli: moduli})
+	}
+	return r.run(ctx, &pass{arithmetic: newArithmetic(moduli), moduli: moduli})
+}
+
+func (r *runner) run(ctx context.Context, p *pass) ([]reading, error) {
+	p.plan, p.families, p.threads = r.plan, r.families, r.threads
 	store := r.job.Store
 	if r.small() {
 		p.threads, store = 1, nil
@@ -164,7 +180,7 @@ func (r *runner) pass(ctx context.Context, moduli []uint64) ([]reading, error) {
 		if r.job.Progress != nil && (!r.small() || p.next-reported > 256) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			r.done += float64(max(1, len(moduli))*(p.next-reported)) / float64(len(p.steps))
+			r.done += float64(max(1, len(p.moduli))*(p.next-reported)) / float64(len(p.steps))
 			reported = p.next
 			r.job.Progress(min(1, r.done/r.total))
 		}

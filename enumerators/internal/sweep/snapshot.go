@@ -32,6 +32,9 @@ type snapshotHeader struct {
 
 func (p *pass) header() snapshotHeader {
 	h := snapshotHeader{Next: int64(p.next), Scale: p.scale}
+	if p.halved {
+		h.Moduli[0] = 1 // tells its pass in floating point from the usual one
+	}
 	copy(h.Moduli[:], p.moduli)
 	return h
 }

@@ -14,7 +14,7 @@ func (p *pass) block(l *layer, need int, mask uint32) []uint64 {
 
 // advance takes one group of blocks through the steps of a stage.
 func (p *pass) advance(st stage, group uint32) {
-	var own [2]layer
+	var own [mostLayers]layer
 	layers := own[:copy(own[:], p.layers)]
 	for i := st.from; i < st.to; i++ {
 		s, colour := p.steps[i], vertexColour(i)
@@ -26,8 +26,10 @@ func (p *pass) advance(st stage, group uint32) {
 			}
 			layers[l].enter(colour)
 		}
-		if s.kind == maybeEnd {
-			p.placeEnd(&layers[1], &layers[0], s, colour, group, st.active)
+		for _, end := range p.placements {
+			if s.kind == maybeEnd && end.colour == colour {
+				p.placeEnd(&layers[end.to], &layers[end.from], s, colour, group, st.active)
+			}
 		}
 	}
 }

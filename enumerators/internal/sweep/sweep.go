@@ -2,10 +2,8 @@ package sweep
 
 import (
 	"context"
-	"maps"
+	"errors"
 	"math/big"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tourbench/tourbench/enumerators/internal/checkpoint"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
@@ -27,34 +25,73 @@ type Job struct {
 type Outcome struct {
 	Bounds   Interval
 	Moduli   []uint64 // those of this shard
-	Residues []uint64
-	Updates  uint64
+	Residues []uint64 // none if the bounds are the count already
+	Updates  uint64   // as planned: each count of each layer, for each cell and each pass
 }
+
+func exactly(count *big.Int) Interval { return Interval{count, count} }
 
 // Count sweeps g. Reconstruct gives the count from the residues of all shards.
 func Count(ctx context.Context, g grid.Grid, job Job) (Outcome, error) {
 	if !g.Balanced() {
-		return Outcome{Bounds: Interval{new(big.Int), new(big.Int)}}, nil
+		return Outcome{Bounds: exactly(new(big.Int))}, nil
 	}
 	if g.Free() == 1 {
-		return Outcome{Bounds: Interval{big.NewInt(1), big.NewInt(1)}}, nil
+		return Outcome{Bounds: exactly(big.NewInt(1))}, nil
 	}
-	r, err := newRunner(ctx, newPlan(g), job)
+	return newPlan(g).fitted(job).count(ctx, job)
+}
+
+// fitted halves the counts if only that makes them fit. Shards are merged by the primes of whole words.
+func (p *plan) fitted(job Job) *plan {
+	p.halved = memory.Check(p.bytes(1), job.Memory) != nil && job.Shards <= 1 && p.canBeHalved()
+	return p
+}
+
+// Fits reports whether a sweep of g fits the memory. Its cut must be no wider than MaxWidth.
+func Fits(g grid.Grid, limit uint64) bool {
+	return !g.Balanced() || memory.Check(newPlan(g).fitted(Job{Memory: limit}).bytes(1), limit) == nil
+}
+
+func (p *plan) count(ctx context.Context, job Job) (Outcome, error) {
+	r, err := newRunner(ctx, p, job)
 	if err != nil {
 		return Outcome{}, err
 	}
-	done := finishedPasses{Residues: map[uint64]uint64{}}
+	if r.suitsLimbs() {
+		count, err := r.countInLimbs(ctx)
+		if !errors.Is(err, errOutgrown) {
+			return Outcome{Bounds: exactly(count), Updates: uint64(p.updates)}, err
+		}
+	}
+	out, err := r.countInResidues(ctx)
+	if err != nil || !p.halved {
+		return out, err
+	}
+	count, err := reconstruct(primes.NewBasis(out.Moduli), out.Bounds, out.Residues)
+	out.Bounds, out.Residues = exactly(count), nil
+	return out, err
+}
+
+func (r *runner) moduli(bounds Interval) []uint64 {
+	switch {
+	case r.plan.halved:
+		return halfPrimes(bounds, r.job.Spare)
+	case r.job.Spare:
+		return Primes(bounds.Moduli() + 1)
+	}
+	return Primes(bounds.Moduli())
+}
+
+func (r *runner) countInResidues(ctx context.Context) (Outcome, error) {
+	job, done := r.job, finishedPasses{Residues: map[uint64]uint64{}}
 	bounds, err := r.bound(ctx, &done)
 	if err != nil {
 		return Outcome{}, err
 	}
-	needed := bounds.Moduli()
-	if job.Spare {
-		needed++
-	}
 	out := Outcome{Bounds: bounds}
 	var pending []uint64
-	for i, m := range Primes(needed) {
+	for i, m := range r.moduli(bounds) {
 		if i%max(1, job.Shards) != job.Shard {
 			continue
 		}
@@ -80,66 +117,6 @@ func Count(ctx context.Context, g grid.Grid, job Job) (Outcome, error) {
 	}
 	out.Updates = uint64(r.plan.updates) * uint64(1+len(out.Moduli))
 	return out, nil
-}
-
-// Strip returns the Greek-key counts of the boards width x 1 to width x length, from one sweep.
-func Strip(ctx context.Context, width, length int, job Job) ([]*big.Int, error) {
-	p := newStripPlan(width, length)
-	if err := memory.Check(float64(length)*float64(len(p.steps))*bitsPerCell/8*2+p.bytes(1), job.Memory); err != nil {
-		return nil, err
-	}
-	r, err := newRunner(ctx, p, job)
-	if err != nil {
-		return nil, err
-	}
-	readings, err := r.pass(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	bounds, needed := make([]Interval, length), 0
-	for i, reading := range readings {
-		bounds[i] = p.interval(reading)
-		needed = max(needed, bounds[i].Moduli())
-	}
-	moduli, residues := Primes(needed), map[uint64][]uint64{}
-	if err := r.residues(ctx, moduli, func(more map[uint64][]uint64) { maps.Copy(residues, more) }); err != nil {
-		return nil, err
-	}
-	basis, counts := primes.NewBasis(moduli), make([]*big.Int, length)
-	var group errgroup.Group
-	group.SetLimit(r.threads)
-	for i := range counts {
-		group.Go(func() (err error) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			own := make([]uint64, min(bounds[i].Moduli()+1, needed))
-			for j := range own {
-				own[j] = residues[moduli[j]][i]
-			}
-			counts[i], err = reconstruct(basis, bounds[i], own)
-			return err
-		})
-	}
-	err = group.Wait()
-	if width == 1 {
-		counts[0] = big.NewInt(1) // a single cell has no edge to read off
-	}
-	return counts, err
-}
-
-// StripStates bounds the size of the transfer matrix of Strip: the states that can be in use
-// between two rows. If the width is even, each row is the mirror image of the last. If it is odd,
-// the colours alternate, and the matrix needs the states of two rows.
-func StripStates(width int) int {
-	p, total := newStripPlan(width, 4), 1.0 // one more for the single cell, which no state counts
-	for rows := range 1 + width%2 {
-		entered := (rows + 1) * width
-		for _, s := range p.shapesBefore(entered) {
-			total += s.slabSize(width, vertexColour(entered-1), 0) + s.slabSize(width, vertexColour(entered-1), 1)
-		}
-	}
-	return int(total)
 }
 
 // Size returns the most counts that a sweep of g holds at once, and the updates in one pass.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -19,7 +20,7 @@ func awkward(rows, cols int) grid.Grid {
 
 func sweepWith(t *testing.T, p *plan, a arithmetic, moduli []uint64, threads int) reading {
 	t.Helper()
-	families, err := newFamilies(t.Context(), p.width, p.looseEnds, threads)
+	families, err := newFamilies(t.Context(), p, threads)
 	one := &pass{plan: p, arithmetic: a, families: families, threads: threads, moduli: moduli}
 	if err = errors.Join(err, one.allocate()); err != nil {
 		t.Fatal(err)
@@ -73,7 +74,7 @@ func TestVectorKernelsAgreeWithPortable(t *testing.T) {
 // The bound on the rounding error assumes that a join has at most width sources.
 func TestDegreesAreWithinTheBound(t *testing.T) {
 	const width = 12
-	families, _ := newFamilies(t.Context(), width, maxLoose, 1)
+	families, _ := newFamilies(t.Context(), &plan{width: width, looseEnds: maxLoose}, 1)
 	most := uint32(0)
 	for _, f := range families {
 		for _, table := range slices.Concat(f.join...) {
@@ -123,5 +124,53 @@ func TestMemory(t *testing.T) {
 	r := runner{plan: p, threads: 1, job: Job{Memory: 128 << 20}}
 	if passes, _ := r.schedule(Primes(4)); len(passes) != 4 {
 		t.Errorf("%d passes within 128 MiB", len(passes))
+	}
+}
+
+func exactCount(t *testing.T, p *plan, job Job) (*big.Int, Outcome) {
+	t.Helper()
+	out, err := p.count(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	count, err := Reconstruct(out.Bounds, out.Residues)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return count, out
+}
+
+func TestLimbsAndHalvesAgreeWithResidues(t *testing.T) {
+	anyStart := grid.Rectangle(34, 9)
+	anyStart.AnyStart = true
+	for _, g := range []grid.Grid{awkward(32, 10), anyStart, grid.Rectangle(13, 13)} {
+		want, _ := exactCount(t, newPlan(g), Job{Spare: true})
+		halved, reckless := newPlan(g), newPlan(g)
+		halved.halved, reckless.optimism = true, 40
+		for name, p := range map[string]*plan{"limbs": newPlan(g), "halves": halved, "limbs that overflow": reckless} {
+			got, out := exactCount(t, p, Job{Threads: 2})
+			if got.Cmp(want) != 0 || want.BitLen() < 64 || vectorKernels && (len(out.Moduli) == 0) != (name == "limbs") {
+				t.Errorf("%dx%d in %s: %v with the moduli %v, want %v", g.Rows, g.Cols, name, got, out.Moduli, want)
+			}
+		}
+	}
+}
+
+func TestLimbKernelsAgreeWithPortable(t *testing.T) {
+	families, _ := newFamilies(t.Context(), &plan{width: 20, looseEnds: 0}, 1)
+	random := rand.New(rand.NewPCG(1, 2))
+	for n := 1; n <= maxLimbs; n++ {
+		words := make([]uint64, 2*n*int(wordCount(20, 0)+1))
+		for i := range words {
+			words[i] = random.Uint64()
+		}
+		run := func(k limbKernels) []uint64 {
+			all := slices.Clone(words)
+			a, b := all[:len(all)/2], all[len(all)/2:]
+			return append(all, k.turn(a, b, nil), k.join(a, b, families[0].join[18][9]), k.move(a, b, []uint32{1, 2, 3, 2}))
+		}
+		if !slices.Equal(run(fastestLimbs(n)), run(portableLimbs(n))) {
+			t.Errorf("the kernels for %d limbs differ", n)
+		}
 	}
 }

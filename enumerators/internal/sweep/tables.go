@@ -14,8 +14,9 @@ const joinChunk = 1024
 
 // A family holds what all layers with one number of loose ends share.
 type family struct {
-	offset []int // by mask: where its block starts in its slab, in counts
-	size   []int // by the number of bits in the mask: the counts in its block
+	offset []int             // by mask: where its block starts in its slab, in counts
+	size   []int             // by the number of bits in the mask: the counts in its block
+	slab   [2 * MaxWidth]int // by the colour sum plus MaxWidth: the counts in the slab. All three are in words if counts are halved.
 
 	// The tables below are indexed by the plugs in the source word and by the position.
 
@@ -38,7 +39,8 @@ func colourSum(mask uint32) int {
 }
 
 // newFamilies builds the tables for up to looseEnds loose ends.
-func newFamilies(ctx context.Context, width, looseEnds, threads int) ([]family, error) {
+func newFamilies(ctx context.Context, p *plan, threads int) ([]family, error) {
+	width, looseEnds := p.width, p.looseEnds
 	families := make([]family, looseEnds+1)
 	words := make([][]func() []word, looseEnds+1)
 	for ends := range words {
@@ -62,7 +64,7 @@ func newFamilies(ctx context.Context, width, looseEnds, threads int) ([]family, 
 	}
 	for ends := range families {
 		f := &families[ends]
-		build(func() { f.place(width, ends) })
+		build(func() { f.place(width, ends, p.halved) })
 		f.join, f.begin, f.stop = make([][][]uint32, width+1), make([][][]uint32, width+1), make([][][]uint32, width+1)
 		for plugs := ends & 1; plugs <= width; plugs += 2 {
 			f.join[plugs], f.begin[plugs], f.stop[plugs] = make([][]uint32, plugs+1), make([][]uint32, plugs+1), make([][]uint32, plugs+1)
@@ -89,14 +91,18 @@ func newFamilies(ctx context.Context, width, looseEnds, threads int) ([]family, 
 	return families, group.Wait()
 }
 
-func (f *family) place(width, looseEnds int) {
+func (f *family) place(width, looseEnds int, halved bool) {
 	for maskBits := range width {
-		f.size = append(f.size, int(wordCount(blockPlugs(maskBits, looseEnds), looseEnds)))
+		size := int(wordCount(blockPlugs(maskBits, looseEnds), looseEnds))
+		if halved {
+			size = (size + 1) / 2
+		}
+		f.size = append(f.size, size)
 	}
 	f.offset = make([]int, 1<<(width-1))
-	var next [2 * MaxWidth]int
+
 	for mask := range uint32(len(f.offset)) {
-		slab := &next[colourSum(mask)+MaxWidth]
+		slab := &f.slab[colourSum(mask)+MaxWidth]
 		f.offset[mask] = *slab
 		*slab += f.size[bits.OnesCount32(mask)]
 	}
