@@ -3,10 +3,10 @@ package hashsweep
 import (
 	"context"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/uniform"
 )
 
 // A Sampler draws tours exactly uniformly. It goes back through the sweep from the finished
@@ -20,8 +20,19 @@ type Sampler struct {
 
 // NewSampler sweeps g, which must have at least two free cells.
 func NewSampler(ctx context.Context, g grid.Grid) (*Sampler, error) {
-	s := &Sampler{sweeper: newSweeper(g)}
+	s := &Sampler{sweeper: newSweeper(g, 0)}
+	var largest uint64
 	for i, c := range s.cells {
+		var kept uint64
+		if c.column == 0 {
+			kept += s.current.frozenBytes()
+		}
+		if size := s.current.frozenBytes(); size > largest { // a draw keeps a table for each cell of a row
+			kept, largest = kept+uint64(s.view.Cols)*(size-largest), size
+		}
+		if err := s.account.Take(2 * kept); err != nil { // the collector lets the heap double
+			return nil, err
+		}
 		if c.column == 0 {
 			s.rows = append(s.rows, s.current.frozen())
 		}
@@ -46,10 +57,10 @@ const (
 )
 
 // Draw returns n tours, as cells of the original grid. Total must not be 0.
-func (s *Sampler) Draw(ctx context.Context, n int, random *rand.ChaCha8) ([][]int, error) {
+func (s *Sampler) Draw(ctx context.Context, n int, random uniform.Source) ([][]int, error) {
 	draws := make([]*draw, n)
 	for i := range draws {
-		draws[i] = &draw{rank: below(s.Total, random), exits: make([]uint8, s.view.Cells())}
+		draws[i] = &draw{rank: random.Below(s.Total), exits: make([]uint8, s.view.Cells())}
 	}
 	for row, first := range slices.Backward(s.rows) {
 		from := row * s.view.Cols
@@ -73,17 +84,6 @@ func (s *Sampler) Draw(ctx context.Context, n int, random *rand.ChaCha8) ([][]in
 		tours[i] = s.trace(d.exits)
 	}
 	return tours, nil
-}
-
-// below returns a uniform number under limit, by rejection.
-func below(limit *big.Int, random *rand.ChaCha8) *big.Int {
-	bytes := make([]byte, (limit.BitLen()+7)/8)
-	for n := new(big.Int); ; {
-		_, _ = random.Read(bytes) // never fails
-		if n.SetBytes(bytes).Rsh(n, uint(8*len(bytes)-limit.BitLen())); n.Cmp(limit) < 0 {
-			return n
-		}
-	}
 }
 
 // retreat moves every draw from its cut after cell i to one before it.

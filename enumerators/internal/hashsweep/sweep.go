@@ -1,6 +1,7 @@
 package hashsweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/internal/checkpoint"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/internal/memory"
 )
 
 const snapshotRecord = "snapshot"
@@ -18,14 +20,29 @@ type sweeper struct {
 	view           grid.View
 	cells          []cell
 	current, spare *table
+	account        *memory.Account
+	charged        uint64 // for those two
+}
+
+// EntryBytes is a cut in a list, and a cut and an index in a map that is half empty.
+const EntryBytes = 8 + 36
+
+// charge accounts for two tables as large as the spare one is about to be, and as much again for the garbage that their growth leaves.
+func (s *sweeper) charge(more int) error {
+	need := 4 * uint64(len(s.spare.cuts)+more) * uint64(EntryBytes+8*s.spare.limbs)
+	if need <= s.charged {
+		return nil
+	}
+	need, s.charged = need-s.charged, need
+	return s.account.Take(need)
 }
 
 // newSweeper chooses the view in which the start and a fixed end come latest, since each adds a
 // single plug, and so multiplies the cuts.
-func newSweeper(g grid.Grid) *sweeper {
+func newSweeper(g grid.Grid, limit uint64) *sweeper {
 	lateness := func(v grid.View) int { return v.Start + max(v.End, 0) }
 	view := slices.MaxFunc(g.Views(), func(a, b grid.View) int { return lateness(a) - lateness(b) })
-	s := &sweeper{view: view, cells: cellsOf(view.Grid), spare: &table{}}
+	s := &sweeper{view: view, cells: cellsOf(view.Grid), spare: &table{}, account: &memory.Account{Limit: limit}}
 	s.current = &table{cuts: []cut{0}, counts: []uint64{1}, limbs: 1}
 	return s
 }
@@ -37,8 +54,11 @@ func (s *sweeper) cross(ctx context.Context, i int) error {
 		s.spare.reset(limbs)
 		fitted = true
 		for entry, from := range s.current.cuts {
-			if entry%(1<<8) == 0 && ctx.Err() != nil {
-				return ctx.Err()
+			const between = 1 << 8 // entries from one look at the context and the memory to the next
+			if entry%between == 0 {
+				if err := cmp.Or(ctx.Err(), s.charge(min(between, len(s.current.cuts)))); err != nil {
+					return err
+				}
 			}
 			next = s.cells[i].successors(from, s.view.Closed, next[:0])
 			for _, to := range next {
@@ -58,15 +78,18 @@ func (s *sweeper) total() *big.Int {
 	return new(big.Int)
 }
 
-// Count returns the number of tours, and the updates: the cuts carried past each cell.
-func Count(ctx context.Context, g grid.Grid, store *checkpoint.Store, progress func(done float64)) (tours *big.Int, updates uint64, err error) {
+// Began reports whether a checkpoint holds a sweep of this package.
+func Began(store *checkpoint.Store) bool { return store.Has(snapshotRecord) }
+
+// Count returns the number of tours, and the updates: the cuts carried past each cell. It stops before it passes a limit of memory.
+func Count(ctx context.Context, g grid.Grid, limit uint64, store *checkpoint.Store, progress func(float64)) (*big.Int, uint64, error) {
 	if !g.Balanced() {
 		return new(big.Int), 0, nil
 	}
 	if g.Free() == 1 {
 		return big.NewInt(1), 0, nil
 	}
-	s := newSweeper(g)
+	s := newSweeper(g, limit)
 	var stored snapshotHeader
 	found, err := store.Load(snapshotRecord, func(r io.Reader) (err error) {
 		stored, err = s.current.read(r, len(s.cells))

@@ -60,6 +60,11 @@ func (t *table) frozen() *table {
 	return &table{cuts: slices.Clone(t.cuts), counts: slices.Clone(t.counts), limbs: t.limbs}
 }
 
+func (t *table) frozenBytes() uint64 {
+	const header = 96
+	return header + 8*uint64(len(t.cuts)+len(t.counts))
+}
+
 // A snapshotHeader comes before the entries: each a cut and its limbs. All is little-endian.
 type snapshotHeader struct{ Next, Updates, Limbs, Entries uint64 }
 
