@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -18,12 +17,17 @@ const maxRows = 12
 // The counts come from a transfer matrix with at most States rows. So does the error of any
 // recurrence, which is therefore 0 for ever once it has been 0 for States terms in a row.
 func ForRows(ctx context.Context, rows, terms int, o tour.Options) (Recurrence, error) {
+	return ForStrip(ctx, tour.GreekKey, rows, terms, o)
+}
+
+// ForStrip is [ForRows] for any kind of strip.
+func ForStrip(ctx context.Context, kind tour.StripKind, rows, terms int, o tour.Options) (Recurrence, error) {
 	if rows < 1 || rows > maxRows {
 		return Recurrence{}, fmt.Errorf("recurrences are derived for 1 to %d rows: beyond that the terms alone would take months", maxRows)
 	}
-	states := sweep.StripStates(rows)
+	states := kind.States(rows)
 	derive := func(terms int) (Recurrence, error) {
-		counts, err := tour.Strip(ctx, rows, terms, o)
+		counts, err := kind.Counts(ctx, rows, terms, o)
 		if err != nil {
 			return Recurrence{}, err
 		}

@@ -3,7 +3,6 @@ package tour
 import (
 	"math/bits"
 
-	"github.com/tourbench/tourbench/enumerators/internal/batch"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
@@ -17,28 +16,10 @@ var bitboard = &search{
 	tree:    tree.Full,
 	oneWord: true,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
-		s := new(bitSearch)
-		var all uint64
-		for cell, goal := range g.Goals() {
-			if goal {
-				s.goal |= 1 << cell
-			}
-			if !g.Hole[cell] {
-				all |= 1 << cell
-			}
-			for _, other := range [4]int{cell - g.Cols, cell - 1, cell + 1, cell + g.Cols} {
-				if other >= 0 && other < g.Cells() && g.Adjacent(cell, other) {
-					s.neighbours[cell] |= 1 << other
-				}
-			}
-		}
+		s := &bitSearch{wordBoard: newWordBoard(g)}
 		return func(path []int, poll poller) tally {
-			free := all
-			for _, cell := range path {
-				free &^= 1 << cell
-			}
 			s.tally, s.poll = tally{}, poll
-			s.visit(path[len(path)-1], free)
+			s.visit(s.follow(path))
 			return s.tally
 		}
 	},
@@ -46,13 +27,13 @@ var bitboard = &search{
 
 type bitSearch struct {
 	tally
-	neighbours [batch.MaxCells]uint64
-	goal       uint64
-	poll       poller
+	wordBoard
+	poll poller
 }
 
 func (s *bitSearch) visit(head int, free uint64) {
-	if s.Recursions++; s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
+	s.Recursions++
+	if s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
 		clear(s.neighbours[:]) // with no moves left anywhere, the calls unwind
 	}
 	if free == 0 {

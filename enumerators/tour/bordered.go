@@ -20,7 +20,7 @@ type bordered struct {
 }
 
 const (
-	stride = 102 // the side of the largest square board, and its border
+	stride = maxSearchSide + 2 // the side of the largest square board, and its border
 	// reach is how far a search looks from the head: two rows.
 	reach = 2 * stride
 )

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/tourbench/tourbench/enumerators/internal/checkpoint"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/hashsweep"
 	"github.com/tourbench/tourbench/enumerators/internal/sweep"
@@ -13,87 +14,116 @@ import (
 )
 
 // frontier is the tuned sweep: no keys, one array updated in place, threads and vector kernels;
-// see internal/sweep. One pass in floating point bounds the count, and passes modulo primes fix
-// it. It takes any board that is narrow enough for the memory. An update is one count carried
-// past one cell in one pass.
+// see enumerators/internal/sweep. It takes any board that is narrow enough for the memory. An
+// update is one count carried past one cell in one pass. Its updates are worked out from the plan
+// of the sweep, which fixes them; they are not counted as it runs.
 type frontier struct{}
 
 const (
-	sweepBoards = "any, as memory allows"
-	maxCutWidth = min(sweep.MaxWidth, hashsweep.MaxWidth)
+	frontierName = "frontier"
+	sweepBoards  = "any, as memory allows"
+	maxCutWidth  = min(sweep.MaxWidth, hashsweep.MaxWidth)
 )
 
 func (frontier) Info() Info {
 	return Info{
-		Name: "frontier", Idea: "a frontier sweep over dense ranked states, in place", Tree: Frontier,
+		Name: frontierName, Idea: "a frontier sweep over dense ranked states, in place", Tree: Frontier,
 		Boards: sweepBoards, Threads: true, Note: withoutVectors("portable Go"),
 	}
 }
 
 func (s frontier) Supports(b Board) error {
-	_, err := acceptSweep(s, b)
+	_, err := s.accept(b)
 	return err
 }
 
-// tooWide returns the reason why no sweep can hold the cut of g, if there is one.
+// tooWide returns the reason why no sweep by rows can hold the cut of g, if there is one.
 func tooWide(g grid.Grid) string {
 	if !g.Balanced() || cutWidth(g) <= maxCutWidth {
 		return ""
 	}
-	return fmt.Sprintf("a shorter side above %d would need petabytes of memory; choose a narrower board", maxCutWidth)
+	return fmt.Sprintf("a cut more than %d cells wide would need petabytes of memory", maxCutWidth)
 }
 
-func acceptSweep(s Strategy, b Board) (grid.Grid, error) {
+func (frontier) accept(b Board) (grid.Grid, error) {
 	g, err := b.grid()
 	if err == nil && tooWide(g) != "" {
-		err = refuse(s.Info().Name, b, tooWide(g))
+		err = refuse(frontierName, b, 0, tooWide(g))
 	}
 	return g, err
 }
 
-func (s frontier) Count(ctx context.Context, b Board, o Options) (Result, error) {
-	out, err := s.sweep(ctx, b, o, share{1, 1})
-	if err != nil {
-		return Result{}, err
-	}
-	tours, err := sweep.Reconstruct(out.Bounds, out.Residues)
-	if err == nil && o.Confirm && o.Notify != nil && len(out.Moduli) > 0 {
-		o.Notify(fmt.Sprintf("confirmed with the spare modulus %d, after %d passes in all", out.Moduli[len(out.Moduli)-1], 1+len(out.Moduli)))
-	}
-	return Result{tours, out.Updates}, err
-}
-
-func (s frontier) sweep(ctx context.Context, b Board, o Options, part share) (sweep.Outcome, error) {
-	g, err := acceptSweep(s, b)
+// begin checks a count, and opens its checkpoint.
+func (s frontier) begin(b Board, o Options, part share) (grid.Grid, *checkpoint.Store, error) {
+	g, err := s.accept(b)
 	if err == nil {
 		err = s.Info().CheckParams(o.Params)
 	}
 	if err != nil {
-		return sweep.Outcome{}, err
+		return g, nil, err
 	}
-	store, err := o.openCheckpoint(s.Info().Name, b, part)
-	if err != nil {
-		return sweep.Outcome{}, err
-	}
-	defer store.Close()
-	out, err := sweep.Count(ctx, g, sweep.Job{
-		Threads: o.threads(), Memory: o.Memory, Spare: o.Confirm, Shard: part.k - 1, Shards: part.n, Store: store, Progress: o.Progress,
-	})
-	return out, s.explain(b, err)
+	store, err := o.openCheckpoint(frontierName, b, part)
+	return g, store, err
 }
 
-// explain turns a shortage of memory into a refusal.
-func (s frontier) explain(b Board, err error) error {
-	if short, ok := errors.AsType[*memory.ShortError](err); ok {
-		return refuse(s.Info().Name, b, short.Error()+"; allow more, or choose a narrower board")
+func (s frontier) Count(ctx context.Context, b Board, o Options) (Result, error) {
+	g, store, err := s.begin(b, o, share{1, 1})
+	if err != nil {
+		return Result{}, err
+	}
+	defer store.Close()
+	result, err := sweepWhole(ctx, g, o, store)
+	if isShortage(err) {
+		err = refuse(frontierName, b, o.Memory, err.Error()+shortageAdvice)
+	}
+	return result, err
+}
+
+func (o Options) sweepJob(store *checkpoint.Store, part share) sweep.Job {
+	return sweep.Job{
+		Threads: o.threads(), Memory: o.Memory, Spare: o.Confirm, Shard: part.k - 1, Shards: part.n, Store: store, Progress: o.Progress,
+	}
+}
+
+func sweepWhole(ctx context.Context, g grid.Grid, o Options, store *checkpoint.Store) (Result, error) {
+	out, err := sweep.Count(ctx, g, o.sweepJob(store, share{1, 1}))
+	if err != nil {
+		return Result{}, err
+	}
+	tours, err := sweep.Reconstruct(out.Bounds, out.Residues)
+	isConfirmed := err == nil && o.Confirm && len(out.Moduli) > 0
+	if isConfirmed && o.Notify != nil {
+		spare := out.Moduli[len(out.Moduli)-1]
+		o.Notify(fmt.Sprintf("confirmed with the spare modulus %d, after %d passes in all", spare, 1+len(out.Moduli)))
+	}
+	return Result{tours, out.Updates}, err
+}
+
+const shortageAdvice = "; allow more, or choose a narrower board"
+
+func isShortage(err error) bool {
+	_, short := errors.AsType[*memory.ShortError](err)
+	return short
+}
+
+// explainShortage turns a shortage of memory into a refusal that recommends no other strategy.
+func explainShortage(name string, b Board, err error) error {
+	if isShortage(err) {
+		return &UnsupportedError{Strategy: name, Board: b, Reason: err.Error() + shortageAdvice}
 	}
 	return err
 }
 
 func (s frontier) shard(ctx context.Context, b Board, o Options, into *Shard) error {
-	out, err := s.sweep(ctx, b, o, share{into.K, into.N})
+	part := share{into.K, into.N}
+	g, store, err := s.begin(b, o, part)
 	if err != nil {
 		return err
+	}
+	defer store.Close()
+	out, err := sweep.Count(ctx, g, o.sweepJob(store, part))
+	if err != nil {
+		return explainShortage(frontierName, b, err)
 	}
 	into.Low, into.High, into.Confirm = out.Bounds.Low.String(), out.Bounds.High.String(), o.Confirm
 	into.Work, into.Idle = out.Updates, len(out.Residues) == 0 && into.K > 1

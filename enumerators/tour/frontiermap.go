@@ -3,6 +3,7 @@ package tour
 import (
 	"context"
 
+	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/hashsweep"
 	"github.com/tourbench/tourbench/enumerators/internal/sweep"
@@ -10,50 +11,73 @@ import (
 )
 
 // frontierMap never draws a tour. It sweeps along the longer side, and keeps a hash table with a
-// count for each way in which fragments can cross the cut; see internal/hashsweep. Counts gain a
-// limb when they overflow. It takes any board that is narrow enough for the memory. An update is
-// one entry of the table carried past one cell.
+// count for each way in which fragments can cross the cut; see enumerators/internal/hashsweep. On
+// a wide board with many holes it follows the corridors instead. Its tables grow as they need to,
+// until the memory runs out. An update is one entry of the table carried past one cell.
 type frontierMap struct{}
 
+const frontierMapName = "frontier-map"
+
 func (frontierMap) Info() Info {
-	return Info{Name: "frontier-map", Idea: "a frontier sweep over a hash table", Tree: Frontier, Boards: sweepBoards}
+	return Info{Name: frontierMapName, Idea: "a frontier sweep over a hash table", Tree: Frontier, Boards: sweepBoards}
 }
 
 func (s frontierMap) Supports(b Board) error {
-	_, err := acceptSweep(s, b)
+	_, _, err := s.accept(b)
 	return err
 }
 
+func (frontierMap) accept(b Board) (grid.Grid, *corridors, error) {
+	g, err := b.grid()
+	if err != nil {
+		return g, nil, err
+	}
+	c := findCorridors(context.Background(), g, hashedRows)
+	if c == nil && tooWide(g) != "" {
+		err = refuse(frontierMapName, b, 0, tooWide(g))
+	}
+	return g, c, err
+}
+
 func (s frontierMap) Count(ctx context.Context, b Board, o Options) (Result, error) {
-	g, err := acceptSweep(s, b)
+	result, err := s.count(ctx, b, o)
+	if isShortage(err) {
+		err = refuse(frontierMapName, b, o.Memory, err.Error()+shortageAdvice)
+	}
+	return result, err
+}
+
+func (s frontierMap) count(ctx context.Context, b Board, o Options) (Result, error) {
+	g, c, err := s.accept(b)
 	if err == nil {
 		err = s.Info().CheckParams(o.Params)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	if g.Balanced() {
+	if g.Balanced() && isOpen(g) {
 		// Two tables, and as much again for the garbage that their growth leaves.
 		entries, limbBytes := tableSize(g)
-		if err := memory.Check(4*entries*(hashEntryBytes+limbBytes), o.Memory); err != nil {
-			return Result{}, refuse(s.Info().Name, b, err.Error())
+		if err := memory.Check(4*entries*(hashsweep.EntryBytes+limbBytes), o.Memory); err != nil {
+			return Result{}, err
 		}
 	}
-	store, err := o.openCheckpoint(s.Info().Name, b, share{1, 1})
+	store, err := o.openCheckpoint(frontierMapName, b, share{1, 1})
 	if err != nil {
 		return Result{}, err
 	}
 	defer store.Close()
-	tours, updates, err := hashsweep.Count(ctx, g, store, o.Progress)
+	if c != nil && !hashsweep.Began(store) {
+		return c.count(ctx, graphsweep.Job{Memory: o.Memory, Store: store, Progress: o.Progress})
+	}
+	tours, updates, err := hashsweep.Count(ctx, g, o.Memory, store, o.Progress)
 	return Result{tours, updates}, err
 }
-
-// hashEntryBytes is a cut in a list, and a cut and an index in a map that is half empty.
-const hashEntryBytes = 8 + 36
 
 // tableSize bounds the entries in a hash table of g, and estimates the bytes in the count of each.
 func tableSize(g grid.Grid) (entries, limbBytes float64) {
 	// The tuned sweep merges the two edges at the kink of the cut, which the plain one keeps apart.
 	counts, _ := sweep.Size(g)
-	return 2.5 * counts, 8 * float64(1+g.Free()*6/10/64)
+	width := cutWidth(g)
+	return 2.5 * counts, 8 + sweep.CountBits(width, g.Free()/width)/8
 }

@@ -26,11 +26,7 @@ func (o Options) openCheckpoint(strategy string, b Board, part share) (*checkpoi
 	if o.Checkpoint == "" {
 		return nil, nil
 	}
-	notify := o.Notify
-	if notify == nil {
-		notify = func(string) {}
-	}
-	return checkpoint.Open(o.Checkpoint, fmt.Sprintf("%s|%v|%d/%d", strategy, b, part.k, part.n), notify)
+	return checkpoint.Open(o.Checkpoint, fmt.Sprintf("%s|%v|%d/%d", strategy, b, part.k, part.n), o.Notify)
 }
 
 // jobCount is the least number of subtrees that a search is cut into. It depends on the board
@@ -66,12 +62,19 @@ func (s *search) countShare(ctx context.Context, b Board, o Options, part share)
 	if err != nil || g.Free() == 0 {
 		return tally{}, 0, err
 	}
+	threads, err := s.threadsThatFit(g, o)
+	if err != nil {
+		return tally{}, 0, refuse(s.name, b, o.Memory, err.Error())
+	}
+	if threads < o.threads() && o.Notify != nil {
+		o.Notify(fmt.Sprintf("the memory allows only %d of the %d threads", threads, o.threads()))
+	}
 	q := &jobQueue{paths: [][]int{{g.Start}}, report: s.reporter(ctx, g, o, part)}
 	if q.store, err = o.openCheckpoint(s.name, b, part); err != nil {
 		return tally{}, 0, err
 	}
 	defer q.store.Close()
-	if o.threads() > 1 || q.store != nil || part.n > 1 {
+	if threads > 1 || q.store != nil || part.n > 1 {
 		all, above := tree.Divide(g, s.tree, jobCount(g))
 		q.paths = nil
 		for i := part.k - 1; i < len(all); i += min(part.n, len(all)) {
@@ -85,7 +88,7 @@ func (s *search) countShare(ctx context.Context, b Board, o Options, part share)
 		return tally{}, 0, err
 	}
 	var helpers sync.WaitGroup
-	for range min(o.threads(), len(q.paths)) - 1 {
+	for range min(threads, len(q.paths)) - 1 {
 		helpers.Go(func() { q.work(ctx, s.start(g, o)) })
 	}
 	q.work(ctx, s.start(g, o))
@@ -163,7 +166,7 @@ func (s *search) reporter(ctx context.Context, g grid.Grid, o Options, part shar
 }
 
 // estimateBeam keeps an estimate to a fraction of a second.
-func estimateBeam(g grid.Grid) int { return min(max(8_000_000/g.Cells()/g.Cells(), 4), 2000) }
+func estimateBeam(g grid.Grid) int { return min(max(8_000_000/g.Free()/g.Free(), 4), 2000) }
 
 func (s *search) shard(ctx context.Context, b Board, o Options, into *Shard) error {
 	found, jobs, err := s.countShare(ctx, b, o, share{into.K, into.N})

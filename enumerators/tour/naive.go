@@ -9,9 +9,10 @@ import (
 // set and a new tour and copies the old ones, so nothing is ever undone. It prunes nothing and
 // takes any board, which makes it the reference for the others. Each call is a recursion.
 var naive = &search{
-	name: "naive",
-	idea: "visited set and tour allocated and copied before every call",
-	tree: tree.Full,
+	name:   "naive",
+	idea:   "visited set and tour allocated and copied before every call",
+	tree:   tree.Full,
+	copies: true,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
 		return func(path []int, poll poller) tally {
 			s := naiveSearch{newCopying(g, poll)}

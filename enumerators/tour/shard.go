@@ -59,7 +59,10 @@ func CountShard(ctx context.Context, s Strategy, b Board, o Options, k, n int) (
 	name := s.Info().Name
 	parts, ok := s.(sharder)
 	if !ok {
-		return Shard{}, cmp.Or(b.Validate(), error(&UnsupportedError{name, b, "it has no shards", frontier{}.Info().Name}))
+		if err := b.Validate(); err != nil {
+			return Shard{}, err
+		}
+		return Shard{}, &UnsupportedError{name, b, "it has no shards", recommend(FastestSharded(b), name, b, o.Memory)}
 	}
 	shard := Shard{Format: shardFormat, Board: b.String(), Closed: b.Closed, Strategy: name, K: k, N: n}
 	if err := parts.shard(ctx, b, o, &shard); err != nil {

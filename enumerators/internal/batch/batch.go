@@ -118,3 +118,6 @@ func (s *Searcher) Count(path []int, poll func(nodes uint64) bool) (tours, nodes
 	}
 	return tours, nodes
 }
+
+// Bytes bounds the memory of a searcher, whose stack may hold a batch for each cell.
+func Bytes(g grid.Grid, size int) float64 { return float64(2 * 32 * size * min(g.Free(), 2*MaxCells)) }
