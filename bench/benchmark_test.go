@@ -9,3 +9,5 @@ import (
 func BenchmarkTour(b *testing.B) { bench.Benchmark(b, bench.Tours()) }
 
 func BenchmarkWalk(b *testing.B) { bench.Benchmark(b, bench.Walks()) }
+
+func BenchmarkGraph(b *testing.B) { bench.Benchmark(b, bench.Graphs()) }

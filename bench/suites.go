@@ -80,3 +80,13 @@ func walkRows(suite string) []row {
 	}
 	return append(trapped, row{name: "A330979"})
 }
+
+func graphRows(suite string) []row {
+	switch suite {
+	case "historic":
+		return nil
+	case "full":
+		return []row{{name: "knight-5x5"}, {name: "knight-6x6-closed", skip: []string{"graph-backtrack"}}}
+	}
+	return []row{{name: "knight-5x5"}}
+}

@@ -1,85 +1,112 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/cmd/bench/internal/picture"
+	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
+type countFlags struct {
+	questionFlags
+	counter
+	memory, shard, image string
+	asJSON, byEnd        bool
+	threads              *console.Count
+}
+
 func countCommand() *cobra.Command {
-	var (
-		flags                  boardFlags
-		strategy, limit, shard string
-		asJSON                 bool
-		options                = tour.Options{Notify: console.Note}
-	)
+	var f countFlags
 	cmd := &cobra.Command{
-		Use:     "count BOARD",
-		Short:   "Count the tours of a board",
-		Long:    "Count the tours of a board: ROWSxCOLS, a board file, or - for standard input.",
-		Example: "  bench count 14x14\n  bench count 7x7 --strategy pruned --json\n  bench count 20x20 --checkpoint ckpt --confirm",
-		Args:    console.Args(1, 1, "one board, such as 7x7"),
+		Use:   "count (BOARD | --graph FILE)",
+		Short: "Count the tours of a board or a graph",
+		Long:  "Count the tours of a board (ROWSxCOLS, a board file, or - for standard input) or of a graph.",
+		Example: "  bench count 14x14\n  bench count 7x7 --strategy pruned --json\n  bench count 20x20 --checkpoint ckpt --confirm\n" +
+			"  bench count 6x6 --piece knight --closed\n  bench count 8x8 --by-end --image ends.svg",
+		Args: console.Args(0, 1, "one board, such as 7x7"),
+		RunE: f.run,
 	}
-	flags.register(cmd)
-	threads := threadsFlag(cmd)
-	cmd.Flags().StringVar(&strategy, "strategy", "", "the strategy `NAME` (default the fastest that applies)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the count, the work and the time as JSON")
-	cmd.Flags().StringVar(&limit, "memory", "", "use at most `SIZE`, such as 512MiB")
-	cmd.Flags().StringVar(&options.Checkpoint, "checkpoint", "", "save progress in `DIR`, and resume from it")
-	cmd.Flags().StringVar(&shard, "shard", "", "do part `K/N` and print it as JSON, for bench merge")
-	cmd.Flags().BoolVar(&options.Confirm, "confirm", false, "check the frontier sweep's count with a spare modulus")
-	cmd.Flags().StringToIntVar(&options.Params, "param", nil, "set a strategy's parameter, as `NAME=N`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		b, err := flags.board(args[0])
-		if err != nil {
-			return err
-		}
-		var s tour.Strategy
-		if strategy == "" {
-			s = tour.Fastest(b)
-		} else if s, err = tourStrategy(strategy); err != nil {
-			return err
-		}
-		if limit != "" {
-			if options.Memory, err = memory.Parse(limit); err != nil {
-				return err
-			}
-		}
-		info := s.Info()
-		if options.Confirm && info.Name != "frontier" {
-			return fmt.Errorf("--confirm needs --strategy frontier: %s uses no moduli", info.Name)
-		}
-		if info.Note != "" && strategy != "" {
-			console.Note(info.Name + ": " + info.Note)
-		}
-		if !info.Threads && *threads > 1 && cmd.Flags().Changed("threads") {
-			console.Note(info.Name + " uses one thread")
-		}
-		options.Threads, options.Progress = int(*threads), console.Progress("counting")
-		if shard != "" {
-			return countShard(cmd, s, b, options, shard)
-		}
-		began := time.Now()
-		result, err := s.Count(cmd.Context(), b, options)
-		if err != nil {
-			return err
-		}
-		return printCount(info, result, time.Since(began), asJSON)
-	}
+	f.register(cmd)
+	f.threads = threadsFlag(cmd)
+	cmd.Flags().StringVar(&f.strategy, "strategy", "", "the strategy `NAME` (default the fastest that applies)")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the count, the work and the time as JSON")
+	cmd.Flags().StringVar(&f.memory, "memory", "", "use at most `SIZE`, such as 512MiB, or 25% of what is free")
+	cmd.Flags().StringVar(&f.options.Checkpoint, "checkpoint", "", "save progress in `DIR`, and resume from it")
+	cmd.Flags().StringVar(&f.shard, "shard", "", "do part `K/N` and print it as JSON, for bench merge")
+	cmd.Flags().BoolVar(&f.options.Confirm, "confirm", false, "check the frontier sweep's count with a spare modulus")
+	cmd.Flags().StringToStringVar(&f.params, "param", nil, "set a strategy's parameter, as `NAME=VALUE`")
+	cmd.Flags().BoolVar(&f.byEnd, "by-end", false, "print the tours that end on each cell")
+	cmd.Flags().StringVar(&f.image, "image", "", "with --by-end, also draw a heat map in `FILE`, an .svg or a .png")
 	return cmd
 }
 
-func countShard(cmd *cobra.Command, s tour.Strategy, b tour.Board, options tour.Options, which string) error {
-	k, n, ok := parsePair(which, "/")
-	if !ok || k > n || n > maxInt32 {
-		return fmt.Errorf("--shard %q is not a shard: write K/N, with K from 1 to N", which)
+func (f *countFlags) run(cmd *cobra.Command, args []string) error {
+	q, err := f.question(cmd, args)
+	if err != nil {
+		return err
 	}
-	shard, err := tour.CountShard(cmd.Context(), s, b, options, int(k), int(n))
+	if f.memory != "" {
+		if f.options.Memory, err = memory.Parse(f.memory); err != nil {
+			return err
+		}
+	}
+	f.options.Threads, f.options.Progress, f.options.Notify = int(*f.threads), console.Progress("counting"), console.Note
+	f.noteCaveats(cmd.Flags().Changed("threads"))
+	began := time.Now()
+	switch {
+	case f.image != "" && (!f.byEnd || q.fromFile != nil):
+		return errors.New("--image draws the heat map of a board, so it needs a board and --by-end")
+	case f.shard != "":
+		return f.countShard(cmd.Context(), q)
+	case f.byEnd:
+		return f.printByEnd(cmd.Context(), q, began)
+	}
+	counted, err := f.count(cmd.Context(), q)
+	if err != nil {
+		return err
+	}
+	return printCount(counted, time.Since(began), f.asJSON)
+}
+
+// noteCaveats tells what the named strategy will not do.
+func (f *countFlags) noteCaveats(asksForThreads bool) {
+	var info tour.Info
+	if s := tour.Named(f.strategy); s != nil {
+		info = s.Info()
+	} else if s := graph.Named(f.strategy); s != nil {
+		info = s.Info()
+	} else {
+		return
+	}
+	if info.Note != "" {
+		console.Note(info.Name + ": " + info.Note)
+	}
+	if !info.Threads && asksForThreads && *f.threads > 1 {
+		console.Note(info.Name + " uses one thread")
+	}
+}
+
+func (f *countFlags) countShard(ctx context.Context, q question) error {
+	k, n, ok := parsePair(f.shard, "/")
+	if !ok || k > n || n > maxInt32 {
+		return fmt.Errorf("--shard %q is not a shard: write K/N, with K from 1 to N", f.shard)
+	}
+	if !q.isPlainGrid() || q.anyStart || f.byEnd || graph.Named(f.strategy) != nil {
+		return errors.New("--shard divides only a count of the plain grid from one start: use --threads and --checkpoint")
+	}
+	s, options, err := f.boardStrategy(q.board, true)
+	if err != nil {
+		return err
+	}
+	shard, err := tour.CountShard(ctx, s, q.board, options, int(k), int(n))
 	if err != nil {
 		return err
 	}
@@ -89,23 +116,51 @@ func countShard(cmd *cobra.Command, s tour.Strategy, b tour.Board, options tour.
 	return console.PrintJSON(shard)
 }
 
-// A countReport is the JSON form of a count.
-type countReport struct {
-	Count      string  `json:"count"`
-	Recursions *uint64 `json:"recursions,omitempty"`
-	Updates    *uint64 `json:"updates,omitempty"`
-	Strategy   string  `json:"strategy"`
-	Seconds    float64 `json:"seconds,omitempty"`
+func (f *countFlags) printByEnd(ctx context.Context, q question, began time.Time) error {
+	if f.image != "" {
+		if err := picture.CheckEnds(f.image, q.board); err != nil {
+			return err
+		}
+	}
+	table, err := f.countByEnd(ctx, q)
+	if err != nil {
+		return err
+	}
+	if f.asJSON {
+		report := newCountReport(table.total, time.Since(began))
+		report.ByEnd = table.rows()
+		err = console.PrintJSON(report)
+	} else {
+		console.Print(table.text())
+	}
+	if err != nil || f.image == "" {
+		return err
+	}
+	return table.draw(f.image)
 }
 
-func printCount(info tour.Info, result tour.Result, took time.Duration, asJSON bool) error {
-	if !asJSON {
-		console.Println(result.Tours.String())
-		return nil
+// A countReport is the JSON form of a count.
+type countReport struct {
+	Count      string     `json:"count"`
+	Recursions *uint64    `json:"recursions,omitempty"`
+	Updates    *uint64    `json:"updates,omitempty"`
+	Strategy   string     `json:"strategy"`
+	Seconds    float64    `json:"seconds,omitempty"`
+	ByEnd      [][]string `json:"by_end,omitempty"`
+}
+
+func newCountReport(t tally, took time.Duration) countReport {
+	report := countReport{Count: t.Tours.String(), Recursions: &t.Work, Strategy: t.by.Name, Seconds: took.Seconds()}
+	if t.by.Tree == tour.Frontier {
+		report.Recursions, report.Updates = nil, &t.Work
 	}
-	report := countReport{Count: result.Tours.String(), Recursions: &result.Work, Strategy: info.Name, Seconds: took.Seconds()}
-	if info.Tree == tour.Frontier {
-		report.Recursions, report.Updates = nil, &result.Work
+	return report
+}
+
+func printCount(t tally, took time.Duration, asJSON bool) error {
+	if asJSON {
+		return console.PrintJSON(newCountReport(t, took))
 	}
-	return console.PrintJSON(report)
+	console.Println(t.Tours.String())
+	return nil
 }

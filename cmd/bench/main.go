@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 
@@ -15,13 +16,17 @@ import (
 )
 
 func main() {
-	root := cli.Command(bench.Tours(), bench.Walks())
+	root := cli.Command(bench.Tours(), bench.Walks(), bench.Graphs())
 	root.Use, root.Short = "bench", "Count tours, walk the prime spiral, and compare the strategies that do so"
 	for _, cmd := range []*cobra.Command{
 		countCommand(), mergeCommand(), toursCommand(), sequenceCommand(), recurrenceCommand(), walkCommand(), surveyCommand(),
 	} {
 		cmd.RunE = markInconsistency(cmd.RunE)
 		root.AddCommand(cmd)
+	}
+	checkProblems := root.PersistentPreRunE
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+		return cmp.Or(tour.CheckKernel(), checkProblems(cmd, args))
 	}
 	root.SetFlagErrorFunc(explainNegativeSize)
 	console.Main(root)

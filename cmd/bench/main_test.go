@@ -112,13 +112,25 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"tours 3 --image a.gif":                       ".svg or .png",
 		"tours 30 --sample 1":                         "of memory",
 		"sequence A000045":                            "not a sequence",
-		"sequence A145157 --terms 1000000":            "too large",
+		"sequence A145157 --terms 1000000":            "ask for fewer",
+		"sequence A145157 --terms 40":                 "petabytes",
+		"sequence --rows 3 --closed --end far":        "only one of",
+		"sequence A046995 --closed":                   "need --rows",
+		"count 5 --piece dragon":                      "not a piece",
+		"count 5 --piece knight --strategy pruned":    "graph-sweep",
+		"count 5 --piece knight --shard 1/2":          "plain grid",
+		"count 5 --piece knight --confirm":            "no moduli",
+		"count 40 --piece knight":                     "at most",
+		"count 5 --by-end --closed":                   "no --closed",
+		"count 5 --image a.svg":                       "--by-end",
+		"count --graph bad":                           "line 1",
+		"walk --target prefer-prime":                  "knight",
 		"sequence --rows 3 --terms 900000":            "too large",
 		"recurrence --rows 40":                        "1 to 12 rows",
 		"recurrence --rows 4 --terms 12":              "too few terms",
 		"walk A000045":                                "no walk",
 		"walk --start 1000000000000001":               "10^15",
-		"walk --piece king":                           "queen, rook",
+		"walk --piece pawn":                           "queen, rook",
 		"walk --piece free --terms 2000000000":        "10^8 terms",
 		"walk --image bad/dir/a.png":                  "cannot write",
 		"survey --starts 9..1":                        "not a range",
@@ -147,19 +159,22 @@ func TestBadInputGetsOneLine(t *testing.T) {
 }
 
 func TestBFilesMatchThePublishedOnes(t *testing.T) {
-	for _, id := range []string{"A046994", "A046995", "A145156", "A160240", "A160241", "A374307", "A145157", "A378938", "A330979"} {
-		args, ending := []string{"sequence", id}, ""
-		if id == "A330979" {
-			args, ending = []string{"walk", id, "--format", "bfile"}, "\n"
-		}
-		stdout, stderr, _ := run(t, "", args...)
-		listed, _ := known.Lookup(id)
-		want := ""
-		for i, term := range listed.Terms {
-			want += fmt.Sprintln(listed.First+i, term)
-		}
-		if hash, _, ok := known.BFileSHA256(id); ok && fmt.Sprintf("%x", sha256.Sum256([]byte(stdout+ending))) != hash || !ok && stdout != want {
+	for id, ending := range map[string]string{"A046994": "", "A046995": "", "A145156": "", "A160240": "", "A316667": "", "A330979": "\n"} {
+		stdout, stderr, _ := run(t, "", "sequence", id)
+		if want, _, _ := known.BFileSHA256(id); fmt.Sprintf("%x", sha256.Sum256([]byte(stdout+ending))) != want {
 			t.Errorf("%s differs: %.200s%s", id, stdout, stderr)
+		}
+	}
+}
+
+func TestEveryEntryBeginsAsItIsListed(t *testing.T) {
+	for _, f := range known.Families() {
+		terms, want := max(2, f.Reach*2/3), ""
+		for i, term := range f.Terms[:terms] {
+			want += fmt.Sprintln(f.First+i, term)
+		}
+		if stdout, stderr, _ := run(t, "", "sequence", f.ID, "--terms", strconv.Itoa(terms)); stdout != want {
+			t.Errorf("%s differs: %.200s%s", f.ID, stdout, stderr)
 		}
 	}
 }

@@ -3,9 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
+	"math/big"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,7 +19,8 @@ import (
 )
 
 func recurrenceCommand() *cobra.Command {
-	var rows, terms console.Count
+	var flags stripFlags
+	var terms console.Count
 	cmd := &cobra.Command{
 		Use:     "recurrence (--rows M | FILE)",
 		Short:   "Derive the minimal linear recurrence of a strip, or of your own terms",
@@ -26,17 +28,21 @@ func recurrenceCommand() *cobra.Command {
 		Example: "  bench recurrence --rows 4\n  echo 1 1 2 3 5 8 13 21 | bench recurrence -",
 		Args:    console.Args(0, 1, "one file, or --rows"),
 	}
-	cmd.Flags().Var(&rows, "rows", "the tours of a strip with so many rows")
+	flags.register(cmd)
 	cmd.Flags().Var(&terms, "terms", "use only so many terms (default enough for a proof, or the whole file)")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	threads := threadsFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := flags.strip()
+		if err != nil {
+			return err
+		}
 		var r recurrence.Recurrence
 		switch {
-		case (len(args) == 1) == (rows > 0):
+		case (len(args) == 1) == (s.rows > 0):
 			err = errors.New("recurrence takes either a file of terms or --rows")
-		case rows > 0:
-			r, err = recurrence.ForRows(cmd.Context(), int(rows), int(terms), tour.Options{Threads: int(*threads), Progress: console.Progress("counting")})
+		case s.rows > 0:
+			r, err = s.recurrence(cmd.Context(), int(terms), tour.Options{Threads: int(*threads), Progress: console.Progress("counting")})
 		default:
 			r, err = fitFile(cmd.Context(), args[0], int(terms))
 		}
@@ -80,12 +86,13 @@ type recurrenceReport struct {
 	Terms              int          `json:"terms"`
 	Further            int          `json:"further_terms"`
 	States             int          `json:"states,omitempty"`
-	GrowthRate         float64      `json:"growth_rate"`
+	GrowthRate         json.Number  `json:"growth_rate"`
 	GrowthPower        int          `json:"growth_power"`
 	GeneratingFunction string       `json:"generating_function"`
 	Halves             []halfReport `json:"halves,omitempty"`
 
 	formula string
+	rate    *big.Float
 }
 
 // A halfReport is the first-order recurrence of the terms with odd, or with even, indices.
@@ -98,12 +105,16 @@ type halfReport struct {
 
 func newRecurrenceReport(ctx context.Context, r recurrence.Recurrence) (recurrenceReport, error) {
 	growth, err := r.Growth(ctx)
+	rate := big.NewFloat(growth.Rate)
+	if isOutOfRange := growth.Rate > 1e300 || growth.Rate < 1e-300; err == nil && isOutOfRange {
+		rate, err = r.Rate(ctx)
+	}
 	report := recurrenceReport{
 		Order: r.Order(), Coefficients: []string{}, First: r.First, From: r.From, Initial: []string{},
 		Status: "fitted", Terms: r.Terms, Further: r.Further, States: r.States,
 		GrowthPower: growth.Power, GeneratingFunction: r.GeneratingFunction(), formula: r.String(),
 	}
-	report.GrowthRate, _ = strconv.ParseFloat(fmt.Sprintf("%.12g", min(growth.Rate, 1e308)), 64)
+	report.rate, report.GrowthRate = rate, json.Number(rate.Text('g', 12))
 	if r.Proved {
 		report.Status = "proved"
 	}
@@ -117,7 +128,10 @@ func newRecurrenceReport(ctx context.Context, r recurrence.Recurrence) (recurren
 	for i, name := range []string{"odd", "even"} {
 		if half, ok := r.Alternate(3 + i); ok && r.Order() > 2 {
 			letter := strings.ToUpper(name[:1])
-			report.Halves = append(report.Halves, halfReport{name, fmt.Sprintf("%s(n) = a(2n+%d)", letter, 1+i), half.Write(letter), letter + "(n) = " + half.Solve().String()})
+			report.Halves = append(report.Halves, halfReport{
+				Name: name, Definition: fmt.Sprintf("%s(n) = a(2n+%d)", letter, 1+i),
+				Recurrence: half.Write(letter), ClosedForm: letter + "(n) = " + half.Solve().String(),
+			})
 		}
 	}
 	return report, err
@@ -126,11 +140,13 @@ func newRecurrenceReport(ctx context.Context, r recurrence.Recurrence) (recurren
 func (r recurrenceReport) table() human.Table {
 	status := fmt.Sprintf("fitted to %d terms, and checked on %d further terms", r.Terms-r.Further, r.Further)
 	if r.Status == "proved" {
-		status = fmt.Sprintf("proved: it holds for %d terms in a row, and the transfer matrix has at most %d states", r.Terms-len(r.Initial), r.States)
+		const proof = "proved: it holds for %d terms in a row, and the transfer matrix has at most %d states"
+		status = fmt.Sprintf(proof, r.Terms-len(r.Initial), r.States)
 	}
-	growth := fmt.Sprintf("%.12g", r.GrowthRate)
+	growth := r.GrowthRate.String()
 	if r.GrowthPower > 0 {
-		growth += fmt.Sprintf(", a repeated root: the terms grow as %s*%.6g^n", strings.TrimSuffix(fmt.Sprint("n^", r.GrowthPower), "^1"), r.GrowthRate)
+		power := strings.TrimSuffix(fmt.Sprint("n^", r.GrowthPower), "^1")
+		growth += fmt.Sprintf(", a repeated root: the terms grow as %s*%.6g^n", power, r.rate)
 	}
 	t := human.Table{Rows: [][]string{
 		{"order", fmt.Sprint(r.Order)},

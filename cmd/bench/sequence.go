@@ -5,91 +5,129 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/human"
 )
 
 func sequenceCommand() *cobra.Command {
-	var rows, terms console.Count
+	var flags stripFlags
+	var terms console.Count
 	cmd := &cobra.Command{
-		Use:   "sequence (NUMBER | --rows M)",
-		Short: "Compute a sequence of counts as an OEIS b-file",
-		Long: "Compute a b-file: A046994, A046995, A145156, A160240, A160241 or A374307 (3 to 8 rows),\n" +
-			"A145157 (squares), A378938 (all sizes, by antidiagonals), or a strip of any height.",
-		Example: "  bench sequence A046995 --terms 500\n  bench sequence --rows 9 --terms 40",
+		Use:     "sequence (NUMBER | --rows M)",
+		Short:   "Compute a sequence as an OEIS b-file",
+		Long:    "Compute a b-file: that of a strip of any height, or one of these.\n\n" + listEntries(),
+		Example: "  bench sequence A046995 --terms 500\n  bench sequence --rows 9 --terms 40\n  bench sequence --rows 3 --piece knight --closed",
 		Args:    console.Args(0, 1, "one number in the OEIS, or --rows"),
 	}
-	cmd.Flags().Var(&rows, "rows", "the tours of a strip with so many rows")
-	cmd.Flags().Var(&terms, "terms", "how many terms (default as many as are published, or 30)")
+	flags.register(cmd)
+	cmd.Flags().Var(&terms, "terms", "how many terms (default the published ones that take up to about a minute, or 30)")
 	threads := threadsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if (len(args) == 1) == (rows > 0) {
+		s, err := flags.strip()
+		if err != nil {
+			return err
+		}
+		if (len(args) == 1) == (s.rows > 0) {
 			return errors.New("sequence takes either a number in the OEIS, such as A046995, or --rows")
 		}
-		id := strings.ToUpper(strings.Join(args, ""))
 		options := tour.Options{Threads: int(*threads), Progress: console.Progress("counting")}
-		n := cmp.Or(int(terms), publishedTerms(id))
-		var counts []*big.Int
-		var err error
-		switch height := cmp.Or(int(rows), known.StripRows(id)); {
-		case height > 0:
-			counts, err = tour.Strip(cmd.Context(), height, n, options)
-		case id == "A145157":
-			counts, err = countEach(cmd.Context(), n, func(n int) (int, int) { return n, n }, options)
-		case id == "A378938":
-			counts, err = countEach(cmd.Context(), n, known.Antidiagonal, options)
-		default:
-			err = fmt.Errorf("%q is not a sequence of tours: bench sequence --help lists them, and bench walk has the walks", args[0])
+		var values []*big.Int
+		first := 1
+		if s.rows > 0 {
+			values, err = s.counts(cmd.Context(), cmp.Or(int(terms), defaultTerms), options)
+		} else {
+			values, first, err = computeEntry(cmd.Context(), strings.ToUpper(args[0]), int(terms), options)
 		}
-		for i := 0; i < len(counts) && err == nil; i++ {
-			err = console.Stream(fmt.Sprint(i+1, " ", counts[i]))
+		if err != nil {
+			return err
 		}
-		return err
+		return printBFile(values, first)
 	}
 	return cmd
 }
 
-func publishedTerms(id string) int {
-	if _, terms, ok := known.BFileSHA256(id); ok {
-		return terms
+const defaultTerms = 30
+
+func listEntries() string {
+	var t human.Table
+	for _, f := range known.Families() {
+		t.Add(f.ID, f.Description)
 	}
-	if listed, ok := known.Lookup(id); ok {
-		return len(listed.Terms)
-	}
-	return 30
+	return t.Text("  ") + "\nIt also takes the walks of bench walk, and A331027, the record steps of A330979."
 }
 
-// countEach counts the boards size(1) to size(terms), with one sweep for all those of a width.
-// The widest goes first, so that a board too large for the memory is refused at once.
-func countEach(ctx context.Context, terms int, size func(n int) (rows, cols int), o tour.Options) ([]*big.Int, error) {
-	const mostTerms = 2000 // far beyond any memory
-	byWidth := map[int][]int{}
-	for n := 1; n <= min(terms, mostTerms); n++ {
-		rows, cols := size(n)
-		byWidth[min(rows, cols)] = append(byWidth[min(rows, cols)], n)
+// computeEntry computes so many terms of an OEIS entry, or the usual number for 0. It returns the index of the first too.
+func computeEntry(ctx context.Context, id string, terms int, o tour.Options) (_ []*big.Int, first int, _ error) {
+	f, ok := known.FamilyOf(id)
+	if !ok {
+		values, err := computeWalkEntry(ctx, id, terms)
+		return values, 1, err
 	}
-	counts := make([]*big.Int, min(terms, mostTerms))
-	for _, width := range slices.Backward(slices.Sorted(maps.Keys(byWidth))) {
-		length := func(n int) int {
-			rows, cols := size(n)
-			return max(rows, cols)
-		}
-		wanted := byWidth[width]
-		strip, err := tour.Strip(ctx, width, length(wanted[len(wanted)-1]), o)
+	if rows := known.StripRows(id); rows > 0 {
+		_, published, _ := known.BFileSHA256(id)
+		counts, err := tour.Strip(ctx, rows, cmp.Or(terms, published, f.Reach), o)
+		return counts, 1, err
+	}
+	ask := func(n int) question {
+		return question{board: f.Board(n), moves: f.Moves, anyStart: f.AnyStart, partial: f.Partial}
+	}
+	counts, _, err := countEach(ctx, f.First, cmp.Or(terms, f.Reach), ask, o)
+	for i, count := range counts {
+		counts[i] = f.Term(f.First+i, count)
+	}
+	return counts, f.First, err
+}
+
+func computeWalkEntry(ctx context.Context, id string, terms int) (values []*big.Int, _ error) {
+	const recordSteps, recordsWithin = "A331027", 10_000_000
+	rule, limit := queen.Rule{Piece: queen.Free}, recordsWithin
+	if id != recordSteps {
+		published, err := publishedWalk(id)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%q is not a sequence that can be computed here: bench sequence --help lists them", id)
 		}
-		for _, n := range wanted {
-			counts[n-1] = strip[length(n)-1]
+		rule, limit = published.Rule, terms
+	}
+	w, err := queen.Fastest().Walk(ctx, rule, queen.Options{Terms: limit, Progress: console.Progress("walking")})
+	if err != nil {
+		return nil, err
+	}
+	numbers := w.Terms
+	if id == recordSteps {
+		numbers = nil
+		for _, step := range w.Summary().RecordSteps {
+			numbers = append(numbers, step.SquaredDistance)
 		}
 	}
-	return counts, nil
+	if terms > len(numbers) {
+		console.Note(fmt.Sprintf("%s gives only %d terms", id, len(numbers)))
+	}
+	for _, number := range numbers[:min(cmp.Or(terms, len(numbers)), len(numbers))] {
+		values = append(values, big.NewInt(number))
+	}
+	return values, nil
+}
+
+func printBFile(values []*big.Int, first int) error {
+	const mostDigits = 1000 // that the OEIS takes in a term of a b-file
+	warned := false
+	for i, value := range values {
+		digits := value.String()
+		if len(digits) > mostDigits && !warned {
+			console.Note(fmt.Sprintf("a(%d) has more than %d digits, which is too long for a b-file of the OEIS", first+i, mostDigits))
+			warned = true
+		}
+		if err := console.Stream(fmt.Sprint(first+i, " ", digits)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

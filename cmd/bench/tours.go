@@ -2,14 +2,18 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/cmd/bench/internal/picture"
+	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
@@ -18,64 +22,116 @@ import (
 // sheetTours is how many tours a picture has when no number is asked for.
 const sheetTours = 48
 
+type toursFlags struct {
+	questionFlags
+	limit, sample console.Count
+	seed          uint64
+	image         string
+}
+
 func toursCommand() *cobra.Command {
-	var flags boardFlags
-	var limit, sample console.Count
+	var f toursFlags
 	cmd := &cobra.Command{
-		Use:     "tours BOARD",
-		Short:   "List, sample or draw the tours of a board",
-		Long:    "Print tours as cell numbers, counted from 1 row by row: all of them in order, or a uniform sample.",
-		Example: "  bench tours 3x3\n  bench tours 12x12 --sample 12 --seed 7 --image tours.svg",
-		Args:    console.Args(1, 1, "one board, such as 7x7"),
+		Use:   "tours (BOARD | --graph FILE)",
+		Short: "List, sample or draw the tours of a board or a graph",
+		Long:  "Print tours as cell numbers, counted from 1 row by row, or as names of vertices: all of them, or a uniform sample.",
+		Example: "  bench tours 3x3\n  bench tours 12x12 --sample 12 --seed 7 --image tours.svg\n" +
+			"  bench tours 8x8 --piece knight --closed --limit 6 --image knight.svg",
+		Args: console.Args(0, 1, "one board, such as 7x7"),
+		RunE: f.run,
 	}
-	flags.register(cmd)
-	cmd.Flags().Var(&limit, "limit", "stop after so many tours")
-	cmd.Flags().Var(&sample, "sample", "draw so many tours, exactly uniformly")
-	seed := cmd.Flags().Uint64("seed", 1, "the seed `S` of the sample")
-	image := cmd.Flags().String("image", "", "also draw the tours in `FILE`, an .svg or a .png")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		b, err := flags.board(args[0])
-		if err != nil {
-			return err
-		}
-		if sample == 0 && cmd.Flags().Changed("seed") {
-			return errors.New("--seed needs --sample")
-		}
-		tours, how := tour.All(cmd.Context(), b), "in order"
-		if sample > 0 {
-			tours, how = tour.Sample(cmd.Context(), b, int(sample), *seed), fmt.Sprint("drawn uniformly with seed ", *seed)
-			limit = min(cmp.Or(limit, sample), sample)
-		}
-		if *image == "" {
-			_, err := printTours(tours, int(limit), false)
-			return err
-		}
-		if limit > picture.MaxTours {
-			return fmt.Errorf("a picture holds at most %d tours: ask for fewer", picture.MaxTours)
-		}
-		if err := picture.CheckName(*image); err != nil {
-			return err
-		}
-		sheet, err := printTours(tours, int(cmp.Or(limit, sheetTours)), true)
-		if err != nil || len(sheet) == 0 {
-			return cmp.Or(err, fmt.Errorf("there is nothing to draw: %w", tour.ErrNoTours))
-		}
-		if limit == 0 && len(sheet) == sheetTours {
-			console.Note(fmt.Sprintf("drew the first %d tours; --limit or --sample sets another number", sheetTours))
-		}
-		return picture.Tours(*image, fmt.Sprintf("%s of %dx%d, %s", human.Plural(len(sheet), "tour"), b.Rows, b.Cols, how), b, sheet)
-	}
+	f.register(cmd)
+	cmd.Flags().Var(&f.limit, "limit", "stop after so many tours")
+	cmd.Flags().Var(&f.sample, "sample", "draw so many tours, exactly uniformly")
+	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the seed `S` of the sample")
+	cmd.Flags().StringVar(&f.image, "image", "", "also draw the tours in `FILE`, an .svg or a .png")
 	return cmd
 }
 
+func (f *toursFlags) run(cmd *cobra.Command, args []string) error {
+	q, err := f.question(cmd, args)
+	if err != nil {
+		return err
+	}
+	if f.sample == 0 && cmd.Flags().Changed("seed") {
+		return errors.New("--seed needs --sample")
+	}
+	if f.sample > 0 {
+		f.limit = min(cmp.Or(f.limit, f.sample), f.sample)
+	}
+	tours := f.tours(cmd.Context(), q)
+	if f.image == "" {
+		_, err := printTours(q, tours, int(f.limit), false)
+		return err
+	}
+	if f.limit > picture.MaxTours {
+		return fmt.Errorf("a picture holds at most %d tours: ask for fewer", picture.MaxTours)
+	}
+	if err := picture.CheckName(f.image); err != nil {
+		return err
+	}
+	sheet, err := printTours(q, tours, int(cmp.Or(f.limit, sheetTours)), true)
+	if err != nil || len(sheet) == 0 {
+		return cmp.Or(err, fmt.Errorf("there is nothing to draw: %w", tour.ErrNoTours))
+	}
+	if f.limit == 0 && len(sheet) == sheetTours {
+		console.Note(fmt.Sprintf("drew the first %d tours; --limit or --sample sets another number", sheetTours))
+	}
+	return f.draw(q, sheet)
+}
+
+// tours yields the numbers of cells for a board, and those of vertices for a graph file.
+func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour, error] {
+	if q.isPlainGrid() && (!q.anyStart || q.isClosed()) {
+		if f.sample > 0 {
+			return tour.Sample(ctx, q.board, int(f.sample), f.seed)
+		}
+		return tour.All(ctx, q.board)
+	}
+	return func(yield func(tour.Tour, error) bool) {
+		query, err := q.query()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		paths := graph.All(ctx, query)
+		if f.sample > 0 {
+			paths = graph.Sample(ctx, query, int(f.sample), f.seed)
+		}
+		for path, err := range paths {
+			for i := 0; q.fromFile == nil && i < len(path); i++ {
+				path[i], _ = strconv.Atoi(query.Name(path[i])) // a cell is named by its number
+			}
+			if !yield(tour.Tour(path), err) {
+				return
+			}
+		}
+	}
+}
+
+func (f *toursFlags) draw(q question, sheet []tour.Tour) error {
+	how := "in order"
+	if f.sample > 0 {
+		how = fmt.Sprint("drawn uniformly with seed ", f.seed)
+	}
+	title := fmt.Sprintf("%s of %s, %s", human.Plural(len(sheet), q.noun()), q.place(), how)
+	layout := picture.OnBoard(q.board, q.moves)
+	if q.fromFile != nil {
+		layout = picture.OnCircle(q.fromFile.Graph)
+	}
+	return picture.Tours(f.image, title, layout, q.isClosed(), sheet)
+}
+
 // printTours prints up to limit tours, or all if that is 0. If they are to be kept, a closed pipe does not stop it.
-func printTours(tours iter.Seq2[tour.Tour, error], limit int, keep bool) (kept []tour.Tour, _ error) {
+func printTours(q question, tours iter.Seq2[tour.Tour, error], limit int, keep bool) (kept []tour.Tour, _ error) {
 	printed := 0
 	for t, err := range tours {
 		if err != nil {
 			return nil, err
 		}
-		if err = console.Stream(t.String()); printed&(printed+1) == 0 { // the first few may be far apart in time
+		err = console.Stream(q.spell(t))
+		printed++
+		if isPowerOfTwo := printed&(printed-1) == 0; isPowerOfTwo { // the first few may be far apart in time
 			err = console.Flush()
 		}
 		if keep {
@@ -83,9 +139,23 @@ func printTours(tours iter.Seq2[tour.Tour, error], limit int, keep bool) (kept [
 		} else if err != nil {
 			return nil, err
 		}
-		if printed++; printed == limit {
+		if printed == limit {
 			break
 		}
 	}
 	return kept, nil
+}
+
+func (q question) spell(t tour.Tour) string {
+	if q.fromFile == nil {
+		return t.String()
+	}
+	names := make([]string, len(t))
+	for i, vertex := range t {
+		names[i] = human.Printable(q.fromFile.Name(vertex))
+		if strings.ContainsAny(names[i], ` "`) {
+			names[i] = strconv.Quote(names[i])
+		}
+	}
+	return strings.Join(names, " ")
 }

@@ -23,30 +23,36 @@ type ruleFlags struct {
 }
 
 func (f *ruleFlags) register(cmd *cobra.Command) {
-	f.piece = console.ChoiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free")
-	f.pick = console.ChoiceFlag(cmd, "pick", "which candidate it takes", "nearest", "lowest")
-	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "any")
-	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for free jumps or any square, else 1000000)")
+	f.piece = console.ChoiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free", "knight", "king")
+	f.pick = console.ChoiceFlag(cmd, "pick", "which candidate it takes; the knight and the king take the lowest unless this is given", "nearest", "lowest")
+	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "any", "prefer-prime")
+	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for rules that go on for ever, else 1000000)")
 }
 
 func (f *ruleFlags) rule(cmd *cobra.Command, args []string) (queen.Rule, error) {
-	rule := queen.Rule{Piece: queen.Piece(f.piece.Value), Pick: queen.Pick(f.pick.Value), Target: queen.Target(f.target.Value)}
-	if len(args) == 0 {
-		return rule, nil
+	var published known.Walk
+	if len(args) == 1 {
+		var err error
+		if published, err = publishedWalk(args[0]); err != nil {
+			return queen.Rule{}, err
+		}
 	}
-	published, err := publishedWalk(args[0])
-	if !cmd.Flags().Changed("piece") {
-		rule.Piece = published.Rule.Piece
+	rule := published.Rule
+	if cmd.Flags().Changed("piece") {
+		rule.Piece = queen.Piece(f.piece.Value)
 	}
-	if !cmd.Flags().Changed("pick") {
-		rule.Pick = published.Rule.Pick
+	if cmd.Flags().Changed("pick") {
+		rule.Pick = queen.Pick(f.pick.Value)
 	}
-	return rule, err
+	if cmd.Flags().Changed("target") {
+		rule.Target = queen.Target(f.target.Value)
+	}
+	return rule, nil
 }
 
 func publishedWalk(id string) (known.Walk, error) {
 	var ids []string
-	for _, w := range known.Walks() {
+	for _, w := range slices.Concat(known.Walks(), known.Leaps()) {
 		if strings.EqualFold(w.ID, id) {
 			return w, nil
 		}
@@ -58,9 +64,10 @@ func publishedWalk(id string) (known.Walk, error) {
 func walkCommand() *cobra.Command {
 	var flags ruleFlags
 	cmd := &cobra.Command{
-		Use:     "walk [NUMBER]",
-		Short:   "Walk a piece over the primes of the spiral",
-		Long:    "Walk A336402, A336413, A336446, A336447 or A330979, or any rule of their family. The default is A336402.",
+		Use:   "walk [NUMBER]",
+		Short: "Walk a piece over the primes of the spiral",
+		Long: "Walk A336402, A336413, A336446, A336447, A330979, A316667, A330008 or A335856,\n" +
+			"or any rule of their family. The default is A336402.",
 		Example: "  bench walk A336402 --image walk.png\n  bench walk --piece bishop --start 1000000000000000",
 		Args:    console.Args(0, 1, "at most one number in the OEIS"),
 	}
@@ -120,7 +127,8 @@ func printWalk(w queen.Walk, format string, limited bool) (err error) {
 	}
 	if format == "text" || format == "json" {
 		report := walkReport{Rule: w.Rule, Trapped: w.Trapped, Ending: ending, Summary: w.Summary(), Examined: w.Examined, Squares: w.Terms}
-		if report.Trivial = report.FarFromCentre(); w.Trapped {
+		report.Trivial = report.FarFromCentre()
+		if w.Trapped {
 			report.Lines = w.Lines()
 		}
 		if format == "json" {
@@ -154,7 +162,8 @@ func (r walkReport) text() string {
 		{"last square", fmt.Sprint(r.Last)},
 		{"largest square", fmt.Sprintf("a(%d) = %d", r.LargestIndex, r.Largest)},
 	}}
-	if step := func(s queen.Step) string { return fmt.Sprintf("a(%d) = %d to %d", s.Index, s.From, s.To) }; r.Terms > 1 {
+	step := func(s queen.Step) string { return fmt.Sprintf("a(%d) = %d to %d", s.Index, s.From, s.To) }
+	if r.Terms > 1 {
 		length := fmt.Sprintf("sqrt(%d)", r.LongestStep.SquaredDistance)
 		if root := math.Sqrt(float64(r.LongestStep.SquaredDistance)); root == math.Floor(root) {
 			length = fmt.Sprintf("%.0f", root)
@@ -175,5 +184,9 @@ func (r walkReport) text() string {
 	for _, line := range r.Lines {
 		proof.Add(line.Direction, line.Reason)
 	}
-	return t.Text("") + fmt.Sprintf("\nEvery line from %d is closed:\n", r.Last) + proof.Text("  ")
+	move := "line"
+	if r.Rule.Piece.Leaps() {
+		move = "leap"
+	}
+	return t.Text("") + fmt.Sprintf("\nEvery %s from %d is closed:\n", move, r.Last) + proof.Text("  ")
 }

@@ -112,3 +112,8 @@ func (m Moves) from(c tour.Cell, b tour.Board) (cells []tour.Cell) {
 	}
 	return cells
 }
+
+// ArePlain reports whether these are the moves of package tour: the wazir's, with no wrapping.
+func (m Moves) ArePlain() bool {
+	return slices.Equal(m.Piece.Leaps, [][2]int{{0, 1}}) && !m.WrapRows && !m.WrapCols
+}

@@ -34,43 +34,18 @@ func Antidiagonal(n int) (rows, cols int) {
 	return n, length + 1 - n
 }
 
-// Counts returns every published count. A board may come from several sources.
+// Counts returns every published count of a [tour.Board]. A board may come from several sources.
 func Counts() []Count {
 	var counts []Count
-	add := func(id string, board func(n int) tour.Board) {
-		s, _ := Lookup(id)
-		for i, tours := range s.Terms {
-			counts = append(counts, Count{board(s.First + i), tours, id})
+	for _, f := range Families() {
+		isOfBoards := f.Moves.ArePlain() && !f.AnyStart && !f.Partial
+		for i := 0; isOfBoards && i < len(f.Terms); i++ {
+			counts = append(counts, Count{f.Board(f.First + i), f.Terms[i], f.ID})
 		}
 	}
-	ending := func(rows, cols, endCol int) tour.Board {
-		return tour.Board{Rows: rows, Cols: cols, End: tour.Cell{Row: rows, Col: endCol}}
-	}
-	add("A145157", func(n int) tour.Board { return tour.Board{Rows: n, Cols: n} })
-	for _, id := range stripEntries {
-		add(id, func(n int) tour.Board { return tour.Board{Rows: StripRows(id), Cols: n} })
-	}
-	add("A378938", func(n int) tour.Board {
-		rows, cols := Antidiagonal(n)
-		return tour.Board{Rows: rows, Cols: cols}
-	})
-	add("A000532", func(n int) tour.Board { return ending(n, n, 1) })
-	add("A001184", func(n int) tour.Board { return ending(2*n+1, 2*n+1, 2*n+1) })
-	add("A271592", func(n int) tour.Board {
-		rows, cols := Antidiagonal(n)
-		return ending(rows, cols, 1)
-	})
-	add("A333580", func(n int) tour.Board {
-		rows, cols := Antidiagonal(n)
-		return ending(rows, cols, cols)
-	})
-	add("A003763", func(n int) tour.Board { return tour.Board{Rows: 2 * n, Cols: 2 * n, Closed: true} })
-	add("A321172", func(n int) tour.Board {
-		position, rest := Antidiagonal(n - 1)
-		return tour.Board{Rows: position + rest, Cols: position + 1, Closed: true}
-	})
 	// For even n, the count is 2·(A363577 + A000532 - A384173).
-	return append(counts, Count{tour.Board{Rows: 16, Cols: 16}, number("12087131046770920699174554455287130030"), "A363577, A000532 and A384173"})
+	derived := number("12087131046770920699174554455287130030")
+	return append(counts, Count{tour.Board{Rows: 16, Cols: 16}, derived, "A363577, A000532 and A384173"})
 }
 
 // Tours returns the published count of b or of its transpose, if there is one.

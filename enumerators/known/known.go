@@ -52,6 +52,10 @@ func BFileSHA256(id string) (hash string, terms int, ok bool) {
 		return "06b1ad76075488ae96f8206014ba254bc69e17c18d71d39b8e1d3e23849b5b8b", 500, true
 	case "A160240":
 		return "0408111b168df34b43a7156300ceb1b45422539a81706e35b63a53a2c5ed760b", 500, true
+	case "A000532":
+		return "c15829faea7fd04d148419fc753d740bc7f2527e8b306f3baa5518995d45c133", 21, true
+	case "A316667":
+		return "ac124d2d6761707da7634aba4dcf5071a19dd065a1eedec02adc7c262f545c6b", 2016, true
 	case "A330979":
 		return "476a1cb2a8eaf9a5c412c6c418abcdeefc93d2e523d9f2aebe044420c6484458", 20000, true
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/tourbench/tourbench/enumerators/queen"
 )
 
-// A Walk holds the figures that Scott R. Shannon published for a walk in 2020. A zero was not published.
+// A Walk holds the published figures of a walk: for those of [Walks], Scott R. Shannon's of 2020. A zero was not published.
 //
 // The indices follow the entries' lists of terms. The comments of A336402, A336413, A336446 and
 // A336447 give each index one higher, and call the number of terms the number of steps.
@@ -45,7 +45,8 @@ func Walks() []Walk {
 			GapIndex: 4941, GapFrom: 49037, Gap: 30150, LowestUnvisited: 45833,
 		},
 		{
-			ID: "A336447", Rule: queen.Rule{Piece: queen.Rook, Pick: queen.Lowest}, Terms: 134, Trapped: true, Last: 863, Largest: 3739, LargestIndex: 101,
+			ID: "A336447", Rule: queen.Rule{Piece: queen.Rook, Pick: queen.Lowest}, Terms: 134, Trapped: true,
+			Last: 863, Largest: 3739, LargestIndex: 101,
 			LongestIndex: 127, LongestFrom: 2179, LongestTo: 2203, LongestSquared: 24 * 24,
 			GapIndex: 100, GapFrom: 1093, Gap: 2646, LowestUnvisited: 11,
 		},
@@ -58,6 +59,15 @@ func Walks() []Walk {
 			LongestIndex: 8165267, LongestFrom: 22147771, LongestTo: 8236981, LongestSquared: 955620,
 			GapIndex: 8176270, GapFrom: 32960287, Gap: 13976330, LowestUnvisited: 2701871,
 		},
+	}
+}
+
+// Leaps returns the published walks of the knight and the king, which only a [queen.Leaper] knows.
+func Leaps() []Walk {
+	return []Walk{
+		{ID: "A316667", Rule: queen.Rule{Piece: queen.Knight, Target: queen.Any}, Terms: 2016, Trapped: true, Last: 2084},
+		{ID: "A330008", Rule: queen.Rule{Piece: queen.Knight, Target: queen.PreferPrime}, Terms: 209, Trapped: true, Last: 147},
+		{ID: "A335856", Rule: queen.Rule{Piece: queen.King, Target: queen.PreferPrime}, Terms: 720, Trapped: true, Last: 437},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/tourbench/tourbench/enumerators/internal/checkpoint"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 	"github.com/tourbench/tourbench/enumerators/internal/tree"
@@ -17,6 +18,9 @@ func Fastest(b Board) Strategy {
 	}
 	return FastestSharded(b)
 }
+
+// ErrOtherCheckpoint is wrapped when a checkpoint's folder holds another count, or the same one by another strategy.
+var ErrOtherCheckpoint = checkpoint.ErrOtherJob
 
 // prefersCorridors reports whether a sweep along the corridors of g beats the dense sweep of its box.
 func prefersCorridors(g grid.Grid) bool {

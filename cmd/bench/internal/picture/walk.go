@@ -69,10 +69,10 @@ func legend(c draw.Canvas, at vg.Point, whole panel) {
 	entry(startMark, 8, fmt.Sprint("start, ", terms[0]))
 	entry(endMark, 7, fmt.Sprint("end, ", terms[len(terms)-1]))
 	if len(whole.blockers) > 0 {
-		entry(blockerMark, 7, "visited square that blocks a line")
+		entry(blockerMark, 7, "visited square that closes a move")
 	}
 	visited := "visited prime"
-	if whole.walk.Rule.Target == queen.Any {
+	if whole.walk.Rule.Target != queen.Prime {
 		visited = "visited square"
 	}
 	entry(glyph(draw.CircleGlyph{}, timeColour(0.3)), 4, visited)
