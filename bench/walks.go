@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -44,7 +45,12 @@ func Walks(others ...queen.Strategy) Problem[WalkInput, queen.Walk] {
 func walkVariant(s queen.Strategy) Variant[WalkInput, queen.Walk] {
 	return Variant[WalkInput, queen.Walk]{
 		Name: s.Info().Name, Idea: s.Info().Idea, Improves: improves[s.Info().Name], inputs: "walks",
-		Supports: func(in WalkInput) error { return s.Supports(in.Rule) },
+		Supports: func(in WalkInput) error {
+			if !queen.Knows(s, in.Rule) {
+				return errNoLeaper
+			}
+			return s.Supports(in.Rule)
+		},
 		Solve: func(ctx context.Context, in WalkInput, _ Options) (queen.Walk, uint64, error) {
 			w, err := s.Walk(ctx, in.Rule, queen.Options{Terms: in.Terms})
 			return w, w.Examined, err
@@ -52,11 +58,17 @@ func walkVariant(s queen.Strategy) Variant[WalkInput, queen.Walk] {
 	}
 }
 
+var errNoLeaper = errors.New("it is not a queen.Leaper, so it is not offered the knight or the king")
+
 // A walkStrategy is a variant as the verification suite takes it.
 type walkStrategy struct{ Variant[WalkInput, queen.Walk] }
 
 func (s walkStrategy) Info() queen.Info            { return queen.Info{Name: s.Name} }
 func (s walkStrategy) Supports(r queen.Rule) error { return s.supports(WalkInput{Rule: r}) }
+
+func (s walkStrategy) CanLeap() bool {
+	return !errors.Is(s.Supports(queen.Rule{Piece: queen.Knight}), errNoLeaper)
+}
 
 func (s walkStrategy) Walk(ctx context.Context, r queen.Rule, o queen.Options) (queen.Walk, error) {
 	w, _, err := s.Solve(ctx, WalkInput{r, o.Terms}, Options{})
@@ -66,7 +78,7 @@ func (s walkStrategy) Walk(ctx context.Context, r queen.Rule, o queen.Options) (
 // findWalk reads a published walk, such as A336402. An endless one takes a number of terms, as in A330979:1000000.
 func findWalk(text string) (c Case[WalkInput, queen.Walk], err error) {
 	id, limit, limited := strings.Cut(strings.ToUpper(text), ":")
-	walks := known.Walks()
+	walks := slices.Concat(known.Walks(), known.Leaps())
 	at := slices.IndexFunc(walks, func(w known.Walk) bool { return w.ID == id })
 	if at < 0 {
 		var ids []string
@@ -98,7 +110,7 @@ func digestWalk(w queen.Walk) (string, uint64) {
 }
 
 func vouchForWalk(in WalkInput, got queen.Walk) (source string, err error) {
-	for _, published := range known.Walks() {
+	for _, published := range slices.Concat(known.Walks(), known.Leaps()) {
 		if published.Rule == in.Rule && (published.Trapped || published.Terms == in.Terms) {
 			return published.ID, published.Check(got)
 		}

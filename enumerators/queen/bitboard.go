@@ -11,6 +11,16 @@ import (
 // so that a line is a few operations on one word. The bitsets come in tiles, filled when
 // the piece lands in them, so memory follows the area walked. A free jump looks at the rows of
 // unvisited targets, nearest first.
+//
+// For example, with the piece in column 4 of a row, and bit 0 on the left:
+//
+//	column    0 1 2 3 4 5 6 7 8
+//	stops     1 0 1 0 1 0 0 1 1    primes, visited or not
+//	visited   0 0 1 0 1 0 0 0 1
+//	east      0 0 0 0 0 1 1 1 1    the lowest stop here is 7, which is unvisited: a candidate
+//	west      1 1 1 1 0 0 0 0 0    the highest stop here is 2, which is visited: the line is blocked
+//
+// A line with no stop in its part leaves the tile, and is followed into the next.
 var bitboard = &builtin{
 	Name:         "queen-bitboard",
 	Idea:         "a bitset a line, in tiles",
@@ -44,17 +54,27 @@ func (b *bitBoard) land(p Point) {
 	b.moveTo(p)
 	row := &b.here.open[b.y%tileSide]
 	if b.withLines {
-		if b.here.lines.toggleVisited(b.x, b.y); *row>>(b.x%tileSide)&1 == 0 { // a start that is no target still blocks
+		b.here.lines.toggleVisited(b.x, b.y)
+		if *row>>(b.x%tileSide)&1 == 0 { // a start that is no target still blocks
 			b.here.lines.toggleStop(b.x, b.y)
 		}
 	}
 	*row &^= 1 << (b.x % tileSide)
 }
 
+func (b *bitBoard) isVisited(p Point) bool {
+	in := b.here
+	if corner := cornerOf(p); corner != in.corner {
+		in = b.tiles[corner]
+	}
+	return in != nil && in.open[p.Y-in.corner.Y]>>(p.X-in.corner.X)&1 == 0
+}
+
 // undo takes back a whole walk, so that the tiles can serve another.
 func (b *bitBoard) undo(terms []int64) {
 	for i, term := range terms {
-		if b.moveTo(Locate(term)); b.withLines {
+		b.moveTo(Locate(term))
+		if b.withLines {
 			b.here.lines.toggleVisited(b.x, b.y)
 		}
 		if i > 0 || b.isTarget(term) {

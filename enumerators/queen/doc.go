@@ -8,6 +8,7 @@
 //
 // Along each of its lines the piece's candidate is the first unvisited prime, unless a square
 // that it has landed on comes first. A [Rule] says which candidate it takes. With none it is trapped.
+// The knight and the king have no lines: they leap to one of their eight squares.
 //
 // A [Strategy] computes a [Walk]. [Walk.Summary] gives its figures, and [Walk.Lines] proves a
 // trap. [Survey] walks from many starts. No strategy gives up on a line after some distance: a

@@ -21,6 +21,8 @@ type mapBoard struct {
 
 func (b *mapBoard) land(p Point) { b.visited[p] = true }
 
+func (b *mapBoard) isVisited(p Point) bool { return b.visited[p] }
+
 func (b *mapBoard) isTarget(n int64) bool {
 	if b.anySquare {
 		return true

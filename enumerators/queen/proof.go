@@ -18,10 +18,13 @@ type Line struct {
 	Reason    string `json:"reason"`             // the same in words, with the proof for a line without primes
 }
 
-// Lines examines each line from the last square of w, independently of the strategy that walked
-// it. The piece is trapped if none has a candidate. A free jump has no lines.
+// Lines examines each line from the last square of w, given only its terms. The piece is trapped if none has
+// a candidate. A free jump has no lines. It passes over squares by the same algebra as the built-in strategies.
 func (w Walk) Lines() []Line {
 	rule, _ := w.Rule.Normal()
+	if rule.Piece.Leaps() {
+		return w.leapLines(rule)
+	}
 	var lines []Line
 	var visited lineIndex
 	for _, d := range rule.Piece.directions() {

@@ -157,7 +157,7 @@ func TestSurveyMatchesSingleWalks(t *testing.T) {
 
 func TestBadRulesAndCancellation(t *testing.T) {
 	for _, s := range Strategies() {
-		for _, r := range []Rule{{Piece: "king"}, {Pick: "best"}, {Target: "odd"}, {Start: -1}, {Start: maxStart + 1}} {
+		for _, r := range []Rule{{Piece: "pawn"}, {Target: PreferPrime}, {Pick: "best"}, {Target: "odd"}, {Start: -1}, {Start: maxStart + 1}} {
 			if _, err := s.Walk(t.Context(), r, Options{}); err == nil || s.Supports(r) == nil {
 				t.Errorf("%s took %+v", s.Info().Name, r)
 			}

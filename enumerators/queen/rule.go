@@ -15,6 +15,8 @@ const (
 	Rook   Piece = "rook"
 	Bishop Piece = "bishop"
 	Free   Piece = "free" // jumps to any square, and nothing blocks it
+	Knight Piece = "knight"
+	King   Piece = "king"
 )
 
 // A Pick says which candidate is taken.
@@ -33,6 +35,8 @@ type Target string
 const (
 	Prime Target = "prime"
 	Any   Target = "any"
+	// PreferPrime takes a prime if there is one, and otherwise any square. It is for the knight and the king.
+	PreferPrime Target = "prefer-prime"
 )
 
 const (
@@ -41,6 +45,7 @@ const (
 )
 
 // A Rule defines a walk. The zero value of each field is that of A336402: a queen that starts on 1 and takes the nearest prime.
+// The knight and the king take the lowest by default.
 type Rule struct {
 	Piece  Piece  `json:"piece"`
 	Pick   Pick   `json:"pick"`
@@ -50,13 +55,18 @@ type Rule struct {
 
 // Normal returns r with its defaults filled in, or an error if it is not a rule.
 func (r Rule) Normal() (Rule, error) {
+	if r.Piece.Leaps() {
+		r.Pick = cmp.Or(r.Pick, Lowest)
+	}
 	r = Rule{cmp.Or(r.Piece, Queen), cmp.Or(r.Pick, Nearest), cmp.Or(r.Target, Prime), cmp.Or(r.Start, 1)}
 	switch {
-	case r.Piece != Free && r.Piece.directions() == nil:
+	case r.Piece != Free && !r.Piece.Leaps() && r.Piece.directions() == nil:
 		return r, fmt.Errorf("there is no piece %q", r.Piece)
 	case r.Pick != Nearest && r.Pick != Lowest:
 		return r, fmt.Errorf("there is no pick %q", r.Pick)
-	case r.Target != Prime && r.Target != Any:
+	case r.Target == PreferPrime && !r.Piece.Leaps():
+		return r, errors.New("the target prefer-prime is for the knight and the king")
+	case r.Target != Prime && r.Target != Any && r.Target != PreferPrime:
 		return r, fmt.Errorf("there is no target %q", r.Target)
 	case r.Start < 1 || r.Start > maxStart:
 		return r, errors.New("the start must be from 1 to 10^15")
@@ -66,20 +76,19 @@ func (r Rule) Normal() (Rule, error) {
 
 func (r Rule) String() string {
 	r, _ = r.Normal()
-	target := "prime"
-	if r.Target == Any {
-		target = "square"
-	}
+	target := cmp.Or(map[Target]string{Any: "square", PreferPrime: "prime or else square"}[r.Target], "prime")
 	return fmt.Sprintf("%s, %s %s, from %d", r.Piece, r.Pick, target, r.Start)
 }
 
 // DefaultTerms is where a walk stops if it is given no limit: soon for the rules that tend to go on for ever.
 func (r Rule) DefaultTerms() int {
-	if r.Piece == Free || r.Target == Any {
+	if r.tendsToGoOn() {
 		return 20_000
 	}
 	return 1_000_000
 }
+
+func (r Rule) tendsToGoOn() bool { return r.Piece == Free || r.Target == Any && r.Piece != Knight }
 
 // compass runs anticlockwise from east.
 var (

@@ -55,6 +55,8 @@ func (b *denseBoard) look(p Point) square {
 	return b.test(p)
 }
 
+func (b *denseBoard) isVisited(p Point) bool { return b.look(p) == taken }
+
 func (b *denseBoard) test(p Point) square {
 	switch {
 	case b.outside[p]:

@@ -28,7 +28,9 @@ func Survey(ctx context.Context, r Rule, last int64, threads int, o Options) ite
 		if err == nil && (last < r.Start || last > maxStart) {
 			err = errors.New("the starts must run upwards, from 1 to at most 10^15")
 		}
-		boards := make([]*bitBoard, min(max(1, threads), 1024))
+		farthest := r
+		farthest.Start = min(max(1, last), maxStart)
+		boards := make([]*bitBoard, threadsThatFit(farthest, o.Terms, min(max(1, threads), 1024)))
 		for first := r; err == nil && first.Start <= last; {
 			outcomes := make([]Outcome, min(last-first.Start+1, 128*int64(len(boards))))
 			if err = surveyBlock(ctx, first, o.Terms, boards, outcomes); err != nil {
@@ -59,7 +61,7 @@ func surveyBlock(ctx context.Context, first Rule, terms int, boards []*bitBoard,
 				r := first
 				r.Start += i
 				if boards[thread] == nil || len(boards[thread].tiles) > surveyTiles {
-					boards[thread] = newBitBoard(r)
+					boards[thread] = newBitBoard(r.boardRule())
 				}
 				w, err := bitboard.newWalker(ctx, r, Options{Terms: terms})
 				if err != nil {

@@ -26,6 +26,7 @@ func flag(condition bool) (bit uint64) {
 }
 
 // openAbove is 1 if the lowest stop among some bits is unvisited, and openBelow if the highest is.
+// s & -s is the lowest bit of s; and of two words with no bit in common, the larger holds the highest.
 func (l *lineWord) openAbove(part uint64) uint64 {
 	return flag(l.stops&part&-(l.stops&part)&^l.visited != 0)
 }
@@ -34,7 +35,14 @@ func (l *lineWord) openBelow(part uint64) uint64 {
 }
 func (l *lineWord) empty(part uint64) uint64 { return flag(l.stops&part == 0) }
 
-// tileLines holds the rows, the columns, the rising diagonals and the falling ones.
+// tileLines holds the rows, the columns, the rising diagonals and the falling ones. A square lies on one of each:
+//
+//	\ | /     row       word y                       bit x
+//	- o -     column    word 64 + x                  bit y
+//	/ | \     rising    word 128 + (x-y) mod 128     bit x
+//	          falling   word 256 + (x+y) mod 128     bit x
+//
+// So the square at x = 5, y = 7 is bit 5 of words 7, 254 and 268, and bit 7 of word 69.
 type tileLines [6 * tileSide]lineWord
 
 func (l *tileLines) row(y uint64) *lineWord        { return &l[y%tileSide] }
@@ -68,14 +76,14 @@ type heading struct {
 const minusOne = ^uint64(0)
 
 var headings = [8]heading{
-	{1, 0, 0, 0, 1, 0, 0},
-	{1, 1, 2 * tileSide, 1, minusOne, 0, 0},
-	{0, 1, tileSide, 1, 0, minusOne, 0},
-	{minusOne, 1, 4 * tileSide, 1, 1, 0, minusOne},
-	{minusOne, 0, 0, 0, 1, 0, minusOne},
-	{minusOne, minusOne, 2 * tileSide, 1, minusOne, 0, minusOne},
-	{0, minusOne, tileSide, 1, 0, minusOne, minusOne},
-	{1, minusOne, 4 * tileSide, 1, 1, 0, 0},
+	{dx: 1, perY: 1}, // east
+	{dx: 1, dy: 1, first: 2 * tileSide, perX: 1, perY: minusOne},                                   // north-east
+	{dy: 1, first: tileSide, perX: 1, upright: minusOne},                                           // north
+	{dx: minusOne, dy: 1, first: 4 * tileSide, perX: 1, perY: 1, backward: minusOne},               // north-west
+	{dx: minusOne, perY: 1, backward: minusOne},                                                    // west
+	{dx: minusOne, dy: minusOne, first: 2 * tileSide, perX: 1, perY: minusOne, backward: minusOne}, // south-west
+	{dy: minusOne, first: tileSide, perX: 1, upright: minusOne, backward: minusOne},                // south
+	{dx: 1, dy: minusOne, first: 4 * tileSide, perX: 1, perY: 1},                                   // south-east
 }
 
 // onward returns the distance to the first stop from a square, that square included, or 64 if the tile has none.

@@ -20,6 +20,8 @@ type board interface {
 	// jump offers the nearest unvisited targets.
 	jump(w *walker)
 	isTarget(n int64) bool
+	// isVisited is asked only of a board on which every square is a target.
+	isVisited(p Point) bool
 }
 
 // A builtin is a strategy that supports every rule.
@@ -31,6 +33,8 @@ type builtin struct {
 
 func (s *builtin) Info() Info { return Info{s.Name, s.Idea} }
 
+func (s *builtin) CanLeap() bool { return true }
+
 func (s *builtin) Supports(r Rule) error {
 	_, err := r.Normal()
 	return err
@@ -41,7 +45,7 @@ func (s *builtin) Walk(ctx context.Context, r Rule, o Options) (Walk, error) {
 	if err != nil {
 		return Walk{}, err
 	}
-	return w.run(s.newBoard(ctx, w.Rule), o)
+	return w.run(s.newBoard(ctx, w.Rule.boardRule()), o)
 }
 
 // A candidate is a square on offer. The least key wins, and then the least number.
@@ -56,6 +60,7 @@ type walker struct {
 	ctx        context.Context
 	limit      int
 	directions []Point
+	leaps      []Point
 	lowest     bool
 	at         Point
 	best       candidate
@@ -70,12 +75,11 @@ func (s *builtin) newWalker(ctx context.Context, r Rule, o Options) (*walker, er
 	if o.Terms < 0 || o.Terms > maxTerms {
 		return nil, errors.New("a walk has from 1 to 10^8 terms: ask for fewer")
 	}
-	if r.Piece == Free || r.Target == Any { // the others are trapped long before memory matters
-		if err := memory.Check(float64(o.Terms)*s.bytesPerTerm, 0); err != nil {
-			return nil, fmt.Errorf("%s cannot walk %d terms: %w; ask for fewer", s.Name, o.Terms, err)
-		}
+	if err := memory.Check(s.expectedBytes(r, o.Terms), 0); err != nil {
+		return nil, fmt.Errorf("%s cannot walk %d terms: %w; ask for fewer", s.Name, o.Terms, err)
 	}
-	w := &walker{ctx: ctx, limit: cmp.Or(o.Terms, r.DefaultTerms()), directions: r.Piece.directions(), lowest: r.Pick == Lowest}
+	w := &walker{ctx: ctx, limit: cmp.Or(o.Terms, r.DefaultTerms()), lowest: r.Pick == Lowest}
+	w.directions, w.leaps = r.Piece.directions(), r.Piece.leaps()
 	w.Rule, w.Terms = r, make([]int64, 0, min(w.limit, 1<<10))
 	if r.Piece == Free {
 		w.Terms = make([]int64, 0, w.limit)
@@ -96,12 +100,16 @@ func (w *walker) run(b board, o Options) (Walk, error) {
 		switch {
 		case w.directions != nil:
 			b.slide(w)
+		case w.leaps != nil:
+			w.leap(b)
 		case w.lowest:
 			w.ascend(b)
 		default:
 			b.jump(w)
 		}
-		if w.Trapped = w.best.key == math.MaxInt64; w.Trapped || len(w.Terms) == w.limit || len(w.Terms)%64 == 0 && w.ctx.Err() != nil {
+		w.Trapped = !w.hasCandidate()
+		isOver := w.Trapped || len(w.Terms) == w.limit
+		if isOver || len(w.Terms)%64 == 0 && w.ctx.Err() != nil {
 			// A board that sees the context end gives up on its move, so the walk is then not to be trusted.
 			if err := w.ctx.Err(); err != nil {
 				return Walk{}, err
@@ -114,11 +122,25 @@ func (w *walker) run(b board, o Options) (Walk, error) {
 		if w.best.ring() > maxRing {
 			return Walk{}, fmt.Errorf("after %d terms the walk leaves the numbers that it can represent", len(w.Terms))
 		}
-		if len(w.Terms)%(1<<14) == 0 && o.Progress != nil {
-			o.Progress(float64(len(w.Terms)) / float64(w.limit))
+		if len(w.Terms)%(1<<14) == 0 {
+			if err := w.takeStock(o); err != nil {
+				return Walk{}, err
+			}
 		}
 	}
 }
+
+func (w *walker) takeStock(o Options) error {
+	if o.Progress != nil {
+		o.Progress(float64(len(w.Terms)) / float64(w.limit))
+	}
+	if len(w.Terms)%roomEvery != 0 {
+		return nil
+	}
+	return w.checkRoom()
+}
+
+func (w *walker) hasCandidate() bool { return w.best.key != math.MaxInt64 }
 
 // offer considers an unvisited target.
 func (w *walker) offer(p Point) {

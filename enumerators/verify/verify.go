@@ -3,7 +3,8 @@
 //
 // [Tours] checks a counter against the published counts, the boards on which the split rule goes
 // wrong, the sizes of the search trees, transposition, and naive on seeded random boards. [Walks]
-// checks a walker against the published walks, and queen-naive on seeded random rules.
+// checks a walker against the published walks, and queen-naive on seeded random rules. [Graphs] checks
+// a counter against the published tables, the wazir's random boards, and seeded random graphs.
 // A strategy may refuse an input, but it may never give a wrong answer.
 package verify
 

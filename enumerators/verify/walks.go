@@ -18,6 +18,9 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 	effort = min(max(effort, Quick), Long)
 	report := Report{Strategy: s.Info().Name}
 	expect := func(name string, rule queen.Rule, terms int, check func(queen.Walk) error) {
+		if !queen.Knows(s, rule) {
+			return
+		}
 		report.check(ctx, name, func() error {
 			if s.Supports(rule) != nil {
 				return errRefused
@@ -33,7 +36,7 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 			return checkEnding(got)
 		})
 	}
-	for _, published := range known.Walks() {
+	for _, published := range slices.Concat(known.Walks(), known.Leaps()) {
 		if published.Trapped {
 			expect(published.ID, published.Rule, 0, published.Check)
 		} else if published.Terms <= 20_000 || effort == Long && s.Info().Name != plainWalker {
@@ -47,9 +50,17 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 	expect("any square", queen.Rule{Target: queen.Any}, len(spiral.Terms), func(got queen.Walk) error { return SameWalk(got, spiral) })
 
 	random := rand.New(rand.NewPCG(3, 4))
+	var rules []queen.Rule
 	for i := range [...]int{32, 160, 1600}[effort] {
+		rules = append(rules, drawRule(random, i))
+	}
+	for i, rule := range rules[:len(rules)/4] {
+		rule.Piece = [...]queen.Piece{queen.Knight, queen.King}[i%2]
+		rule.Target = [...]queen.Target{queen.Any, queen.PreferPrime, queen.Prime}[i%3]
+		rules = append(rules, rule)
+	}
+	for _, rule := range rules {
 		const terms = 400
-		rule := drawRule(random, i)
 		expect(rule.String(), rule, terms, func(got queen.Walk) error {
 			want, err := queen.Named(plainWalker).Walk(ctx, rule, queen.Options{Terms: terms})
 			if err != nil {
@@ -80,16 +91,6 @@ func SameWalk(got, want queen.Walk) error {
 	}
 	if len(got.Terms) != len(want.Terms) || got.Trapped != want.Trapped {
 		return fmt.Errorf("%d terms (trapped: %t), want %d (trapped: %t)", len(got.Terms), got.Trapped, len(want.Terms), want.Trapped)
-	}
-	return nil
-}
-
-// checkEnding holds the claim of a trap, or of none, against the lines from the last square.
-func checkEnding(w queen.Walk) error {
-	lines := w.Lines()
-	isOpen := len(lines) == 0 || slices.ContainsFunc(lines, func(l queen.Line) bool { return l.Candidate != 0 })
-	if isOpen == w.Trapped {
-		return fmt.Errorf("trapped is %t, but the lines from the last square say otherwise", w.Trapped)
 	}
 	return nil
 }
