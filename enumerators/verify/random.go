@@ -10,7 +10,7 @@ import (
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
-// A randomCase is a board with what the plainest strategies find on it.
+// A randomCase is a board with the tours and the nodes that naive finds on it, and the sizes of the pruned trees.
 type randomCase struct {
 	board      tour.Board
 	tours      *big.Int
@@ -34,13 +34,8 @@ func drawCases(count, maxCells int) []randomCase {
 		if err != nil || plain.Tours.Sign() == 0 && random.IntN(6) > 0 {
 			continue
 		}
-		c := randomCase{b, plain.Tours, map[tour.Tree]uint64{tour.Full: plain.Work}}
-		for _, s := range tour.Strategies() {
-			if tree := s.Info().Tree; tree != tour.Frontier && tree != "" && c.recursions[tree] == 0 {
-				first, _ := s.Count(context.Background(), b, tour.Options{}) // a refusal leaves 0
-				c.recursions[tree] = first.Work
-			}
-		}
+		c := randomCase{b, plain.Tours, treeSizesOf(b)}
+		c.recursions[tour.Full] = plain.Work
 		cases = append(cases, c)
 	}
 	slices.SortStableFunc(cases, func(a, b randomCase) int { return a.board.Rows*a.board.Cols - b.board.Rows*b.board.Cols })
