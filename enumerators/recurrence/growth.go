@@ -13,27 +13,52 @@ type Growth struct {
 	Power int     // one less than the highest multiplicity among the roots of that modulus
 }
 
-// Growth works out how fast the terms grow. Unlike the recurrence, the rate is rounded.
-func (r Recurrence) Growth(ctx context.Context) (Growth, error) {
-	// Scaling the roots by the common denominator makes the polynomial whole and monic.
-	q := cleared(r.Denominator())
+// wholePolynomial scales the roots by the common denominator, which makes the polynomial whole and monic.
+func (r Recurrence) wholePolynomial() (q []*big.Int, scale *big.Int) {
+	q = cleared(r.Denominator())
 	scale, power := new(big.Int).Set(q[0]), big.NewInt(1)
 	q[0] = big.NewInt(1)
 	for _, c := range q[1:] {
 		c.Mul(c, power)
 		power.Mul(power, scale)
 	}
+	return q, scale
+}
+
+// Rate is Growth.Rate for a rate that may lie beyond the range of a float64.
+func (r Recurrence) Rate(ctx context.Context) (*big.Float, error) {
+	q, scale := r.wholePolynomial()
+	return logLargestRoot(ctx, q).over(scale), ctx.Err()
+}
+
+// A logarithm to base 2 keeps its whole part aside, so that the rest stays precise however large it is.
+type logarithm struct {
+	whole int
+	rest  float64
+}
+
+// over returns the number that l stands for, divided by another.
+func (l logarithm) over(divisor *big.Int) *big.Float {
+	number := big.NewFloat(math.Exp2(l.rest))
+	return number.Quo(number.SetMantExp(number, l.whole), new(big.Float).SetInt(divisor))
+}
+
+func (l logarithm) minus(other logarithm) float64 {
+	return float64(l.whole-other.whole) + l.rest - other.rest
+}
+
+// Growth works out how fast the terms grow. Unlike the recurrence, the rate is rounded.
+func (r Recurrence) Growth(ctx context.Context) (Growth, error) {
+	q, scale := r.wholePolynomial()
 	logRate := logLargestRoot(ctx, q)
-	var mantissa big.Float
-	exponent := new(big.Float).SetInt(scale).MantExp(&mantissa)
-	fraction, _ := mantissa.Float64()
-	g := Growth{Rate: math.Exp2(logRate - float64(exponent) - math.Log2(fraction))}
+	var g Growth
+	g.Rate, _ = logRate.over(scale).Float64()
 	for len(q) > 1 {
 		var err error
 		if q, err = repeatedPart(ctx, q); err != nil {
 			return Growth{}, err
 		}
-		if logLargestRoot(ctx, q) < logRate-1e-10 {
+		if logRate.minus(logLargestRoot(ctx, q)) > 1e-10 {
 			break
 		}
 		g.Power++
@@ -73,7 +98,7 @@ func repeatedPart(ctx context.Context, q []*big.Int) ([]*big.Int, error) {
 //
 // It is Graeffe's method, which is not troubled by complex or repeated roots. The coefficients
 // give the largest root within a factor 2d, and squaring all the roots halves that error in the logarithm.
-func logLargestRoot(ctx context.Context, q []*big.Int) float64 {
+func logLargestRoot(ctx context.Context, q []*big.Int) logarithm {
 	degree := len(q) - 1
 	precision := uint(256 + 64*min(degree, 32) + 2*degree)
 	negligible := -int(precision) - degree*bits.Len(uint(2*degree))
@@ -81,7 +106,7 @@ func logLargestRoot(ctx context.Context, q []*big.Int) float64 {
 	for i, c := range q {
 		p[i] = new(big.Float).SetPrec(precision).SetInt(c)
 	}
-	logRoot := 0.0
+	var logRoot logarithm
 	for squarings := range 56 {
 		shift := math.MinInt32
 		for k, c := range p[1:] {
@@ -90,9 +115,13 @@ func logLargestRoot(ctx context.Context, q []*big.Int) float64 {
 			}
 		}
 		if shift == math.MinInt32 {
-			return math.Inf(-1)
+			return logarithm{rest: math.Inf(-1)}
 		}
-		logRoot += math.Ldexp(float64(shift), -squarings)
+		if squarings == 0 {
+			logRoot.whole = shift
+		} else {
+			logRoot.rest += math.Ldexp(float64(shift), -squarings)
+		}
 		for k, c := range p {
 			if c.SetMantExp(c, -shift*k); c.MantExp(nil) < negligible {
 				c.SetInt64(0)

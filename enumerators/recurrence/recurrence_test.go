@@ -156,3 +156,19 @@ func ExampleForRows() {
 	// O(1) = 8, O(n+1) = 4*O(n) + 3*2^n gives 11*4^(n-1) - 3*2^(n-1)
 	// E(1) = 17, E(n+1) = 4*E(n) + 5*2^n gives 22*4^(n-1) - 5*2^(n-1)
 }
+
+// A proved recurrence must be the one that three times as many terms give.
+func TestProofsHoldForEveryKindOfStrip(t *testing.T) {
+	for _, kind := range []tour.StripKind{tour.ClosedStrip, tour.NearEnd, tour.FarEnd, tour.AnyStart} {
+		for rows := 1; rows <= 5; rows++ {
+			proved, err := recurrence.ForStrip(t.Context(), kind, rows, 0, tour.Options{})
+			if err != nil || !proved.Proved {
+				t.Fatalf("kind %d, %d rows: proved is %t, %v", kind, rows, proved.Proved, err)
+			}
+			longer, err := recurrence.ForStrip(t.Context(), kind, rows, 3*proved.Terms, tour.Options{})
+			if err != nil || longer.GeneratingFunction() != proved.GeneratingFunction() {
+				t.Errorf("kind %d, %d rows: %v, but from more terms %v (%v)", kind, rows, proved, longer, err)
+			}
+		}
+	}
+}

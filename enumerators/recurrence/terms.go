@@ -1,11 +1,13 @@
 package recurrence
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,7 +27,7 @@ var (
 	spelling    = strings.NewReplacer("−", "-", "…", "...")
 )
 
-// A termLine is the numbers on one line of the text.
+// A termLine is the numbers on one line of the text, or within one pair of brackets.
 type termLine struct {
 	number int
 	values []*big.Int
@@ -33,53 +35,87 @@ type termLine struct {
 
 // ReadTerms reads a b-file, which has an index and a value a line, or a list of whole numbers. It
 // returns the terms and the index of the first, which for a list is 1. Spaces, commas, semicolons,
-// brackets and quotes separate numbers. Comments after #, and headings above the numbers, are passed over.
+// brackets and quotes separate numbers. Comments after #, headings above the numbers, and the labels
+// that the OEIS, PARI, Mathematica, Python and R print are passed over. Pairs in brackets are a b-file.
 func ReadTerms(r io.Reader) (terms []*big.Int, first int, err error) {
 	text, err := textfile.Read(r, maxTermFile)
 	if err != nil {
 		return nil, 0, err
 	}
-	var lines []termLine
-	var commas commaUse
-	number, total := 0, 0
+	reader := termReader{first: 1}
 	// Dots may stand for further terms at the end, but not for missing ones before it.
 	text = strings.TrimSuffix(strings.TrimRightFunc(spelling.Replace(text), isSeparator), "...")
-	for line := range strings.Lines(text) {
-		number++
-		line, _, _ = strings.Cut(line, "#")
-		if start, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(line, isSeparator)); len(lines) == 0 && unicode.IsLetter(start) && isHeading(line) {
-			continue
-		}
-		values, err := readNumbers(line)
-		if err != nil {
+	for number, line := range logicalLines(text) {
+		if err := reader.add(line, number); err != nil {
 			return nil, 0, fmt.Errorf("line %d, %w", number, err)
 		}
-		if total += len(values); total > 2*maxTerms {
+		if reader.numbers > 2*maxTerms {
 			return nil, 0, errTooMany
 		}
-		if commas.observe(line, number); len(values) > 0 {
-			lines = append(lines, termLine{number, values})
-		}
 	}
-	if err := commas.ambiguity(); err != nil {
-		return nil, 0, err
-	}
-	if terms, first, err = arrange(lines); len(terms) > maxTerms {
+	terms, first, err = reader.arrange()
+	if len(terms) > maxTerms {
 		return nil, 0, errTooMany
 	}
 	return terms, first, err
+}
+
+type termReader struct {
+	lines   []termLine
+	numbers int
+	first   int // the index of a list's first term
+	commas  commaUse
+	spaces  spaceUse
+}
+
+func (r *termReader) add(line string, number int) (err error) {
+	if offset := oeisOffset.FindStringSubmatch(line); offset != nil {
+		r.first, _ = strconv.Atoi(offset[1])
+	}
+	if oeisField.MatchString(line) {
+		return nil
+	}
+	if line, err = withoutLabel(line, r.numbers); err != nil {
+		return err
+	}
+	if line, err = withoutComment(line); err != nil {
+		return err
+	}
+	if len(r.lines) == 0 && isHeading(line) {
+		return nil
+	}
+	values, err := readNumbers(line)
+	if err = cmp.Or(err, checkCells(line)); err != nil {
+		return err
+	}
+	r.numbers += len(values)
+	r.commas.observe(line, number)
+	r.spaces.observe(line, number)
+	isMatrix := strings.Contains(line, ",") // in which a semicolon ends a row
+	endsGroup := func(c rune) bool { return strings.ContainsRune(")]}", c) || c == ';' && isMatrix }
+	for group := range strings.FieldsFuncSeq(line, endsGroup) {
+		if size := min(len(strings.FieldsFunc(group, isSeparator)), len(values)); size > 0 {
+			r.lines, values = append(r.lines, termLine{number, values[:size]}), values[size:]
+		}
+	}
+	return nil
 }
 
 var errTooMany = fmt.Errorf("there are more than %d terms: give only the first ones", maxTerms)
 
 func isSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;[]{}()"`, r) }
 
-// isHeading reports whether a line that starts with a letter is only words. One that ends in a
+// isHeading reports whether a line starts with a letter, and is only words. One that ends in a
 // number, or has two in a row, may hold terms, and passing it over would lose them.
 func isHeading(line string) bool {
+	start, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(line, isSeparator))
+	if !unicode.IsLetter(start) {
+		return false
+	}
 	run := 0
 	for field := range strings.FieldsFuncSeq(line, isSeparator) {
-		if run++; !wholeNumber.MatchString(field) {
+		run++
+		if !wholeNumber.MatchString(field) {
 			run = 0
 		}
 		if run >= 2 {
@@ -112,36 +148,12 @@ func readNumbers(line string) ([]*big.Int, error) {
 	return values, nil
 }
 
-// A commaUse tells a comma between terms from one that may group the digits of a term.
-type commaUse struct {
-	plain, separating int
-	example           string
-	line              int
-}
-
-func (c *commaUse) observe(line string, number int) {
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != ',' && isSeparator(r) }) {
-		switch word = strings.Trim(word, ","); {
-		case word == "":
-		case !strings.Contains(word, ","):
-			c.plain++
-		case !grouped.MatchString(word):
-			c.separating++
-		case c.example == "":
-			c.example, c.line = word, number
-		}
-	}
-}
-
-func (c *commaUse) ambiguity() error {
-	if c.example != "" && c.plain > 0 && c.separating == 0 {
-		return fmt.Errorf("line %d: %.24q may be one number or several: write numbers without thousands separators", c.line, c.example)
-	}
-	return nil
-}
-
 // arrange takes lines for a b-file if most of them are pairs whose first numbers count up.
-func arrange(lines []termLine) (terms []*big.Int, first int, err error) {
+func (r *termReader) arrange() (terms []*big.Int, first int, err error) {
+	lines := r.lines
+	if err := r.commas.ambiguity(); err != nil {
+		return nil, 0, err
+	}
 	if len(lines) == 0 {
 		return nil, 0, errors.New("there are no terms: give a b-file or a list of whole numbers")
 	}
@@ -158,11 +170,9 @@ func arrange(lines []termLine) (terms []*big.Int, first int, err error) {
 			counting++
 		}
 	}
-	if 2*counting < len(lines) && (pairs < len(lines) || len(lines) < 3) {
-		for _, line := range lines {
-			terms = append(terms, line.values...)
-		}
-		return terms, 1, nil
+	isList := 2*counting < len(lines) && (pairs < len(lines) || len(lines) < 3)
+	if isList || len(lines) == 2 && len(lines[0].values) > 3 {
+		return r.list()
 	}
 	for i, line := range lines {
 		switch index := line.values[0]; {
@@ -176,4 +186,29 @@ func arrange(lines []termLine) (terms []*big.Int, first int, err error) {
 		terms = append(terms, line.values[1])
 	}
 	return terms, int(lines[0].values[0].Int64()), nil
+}
+
+// list takes every number for a term, unless some of them may be indices or thousands.
+func (r *termReader) list() (terms []*big.Int, first int, err error) {
+	if err := r.spaces.ambiguity(); err != nil {
+		return nil, 0, err
+	}
+	for _, line := range r.lines {
+		terms = append(terms, line.values...)
+	}
+	top := r.lines[0]
+	isTable := len(r.lines) == 2 && len(top.values) > 3 && len(top.values) == len(r.lines[1].values)
+	if isTable && countsUp(top.values) && !countsUp(terms) {
+		return nil, 0, fmt.Errorf("line %d may be the indices of the line below: leave it out, or put all the terms on one line", top.number)
+	}
+	return terms, r.first, nil
+}
+
+func countsUp(values []*big.Int) bool {
+	for i, value := range values {
+		if new(big.Int).Sub(value, values[0]).Cmp(big.NewInt(int64(i))) != 0 {
+			return false
+		}
+	}
+	return true
 }

@@ -2,6 +2,8 @@ package recurrence_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -61,4 +63,62 @@ func FuzzReadTerms(f *testing.F) {
 			t.Errorf("%q: %v with %d further terms", text, r, r.Further)
 		}
 	})
+}
+
+func TestTermsAsProgramsPrintThem(t *testing.T) {
+	for _, name := range []string{"pairs-one-line", "r-output", "oeis-internal", "oeis-stripped", "pari", "mathematica"} {
+		terms, first, err := recurrence.ReadTerms(strings.NewReader(testFile(t, name+".txt")))
+		if err != nil || first != 1 || !strings.HasPrefix(fmt.Sprint(terms), "[2 5 11 23 47 95 191 383 767") {
+			t.Errorf("%s: %v from %d, %v", name, terms, first, err)
+		}
+	}
+	for text, want := range map[string]string{
+		"[1]  2  5\n[3] 11 23\n":     "1 [2 5 11 23]",
+		"{{0, 2}, {1, 5}, {2, 11}}":  "0 [2 5 11]",
+		"%2 = [3, 2; 4, 5; 5, 11]":   "3 [2 5 11]",
+		"1 100\n2 200\n3 300\n":      "1 [100 200 300]",
+		"1 3 8\n164 332 680\n1368\n": "1 [1 3 8 164 332 680 1368]",
+		"%I A000045\n%S A000045 0,1,1,2\n%N A000045 Fibonacci 1 2\n%O A000045 0,4\n": "0 [0 1 1 2]",
+	} {
+		if terms, first, err := recurrence.ReadTerms(strings.NewReader(text)); err != nil || fmt.Sprint(first, terms) != want {
+			t.Errorf("%q: %v from %d, %v; want %s", text, terms, first, err, want)
+		}
+	}
+}
+
+func TestMissingAndGroupedTermsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		testFile(t, "error-cell.csv"):      `line 1, column 1: "#N/A"`,
+		testFile(t, "space-thousands.txt"): "line 1, column 1",
+		"332\n680\n1\u202f368\n2\u202f768": `line 3: "1 368" may be one number`,
+		"2\n#DIV/0!\n11\n":                 "line 2",
+		"NaN\n5\n11\n":                     "line 1",
+		"2,5,,23,47":                       "a cell is empty",
+		"1 2 3 4 5\n2 5 11 23 47":          "line 1 may be the indices",
+		"[1] 2 5\n[4] 23 47":               "line 2, R's index [4]",
+	} {
+		if terms, _, err := recurrence.ReadTerms(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30q: got %v, %v; want %s", text, terms, err, want)
+		}
+	}
+}
+
+func TestGrowthBeyondFloat64(t *testing.T) {
+	terms, first, _ := recurrence.ReadTerms(strings.NewReader(testFile(t, "huge-growth.txt")))
+	r, err := recurrence.Find(t.Context(), terms, first)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rate, err := r.Rate(t.Context()); err != nil || rate.Text('g', 12) != "1e+400" {
+		t.Errorf("the rate is %v, %v", rate, err)
+	}
+}
+
+func testFile(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,13 +42,14 @@ func ParseSize(text string) (Board, error) {
 
 // ReadBoard reads a board file, which has a line a row: . is free, # a hole, S the start and E a
 // fixed end. Case, separators between cells, blank lines around the board and the encoding do
-// not matter. The caller may still set Start or Closed, so the board is not validated.
+// not matter, and cells may be quoted, as in CSV. An empty cell is refused. The caller may still set Start or Closed, so the board is not validated.
 func ReadBoard(r io.Reader) (Board, error) {
 	text, err := textfile.Read(r, maxBoardFile)
 	if err != nil {
 		return Board{}, err
 	}
 	var b Board
+	var first rowShape
 	number, gap := 0, 0
 	for line := range strings.Lines(text) {
 		number++
@@ -66,6 +68,9 @@ func ReadBoard(r io.Reader) (Board, error) {
 		case b.Rows+1 > maxCells/cols:
 			err = fmt.Errorf("a board has at most %d cells", maxCells)
 		}
+		if empty, shapeErr := first.check(line); shapeErr != nil {
+			column, err = empty, shapeErr
+		}
 		if err != nil {
 			return Board{}, fmt.Errorf("line %d, column %d: %w", number, column, err)
 		}
@@ -77,10 +82,50 @@ func ReadBoard(r io.Reader) (Board, error) {
 	return b, nil
 }
 
+// A rowShape is how many fields a row has between its separators, and how many empty ones come first.
+type rowShape struct{ fields, indent int }
+
+// check finds the column of an empty cell, such as a spreadsheet saves. One stray separator at an end of a row
+// is none, unless it shifts the row against the first. The first row that it sees sets the shape.
+func (first *rowShape) check(line string) (column int, _ error) {
+	line = strings.TrimSuffix(line, "\n")
+	isTabbed := !strings.ContainsAny(line, ",;")
+	if isTabbed {
+		line = strings.ReplaceAll(line, "\t", ",")
+	}
+	fields, err := textfile.Cells(line)
+	if err != nil {
+		return 1, err
+	}
+	isMark := func(field string) bool { return field != "" }
+	shape := rowShape{len(fields), max(0, slices.IndexFunc(fields, isMark))}
+	if first.fields == 0 {
+		*first = shape
+	}
+	marks, trailing := fields[shape.indent:], 0
+	for len(marks) > 0 && marks[len(marks)-1] == "" {
+		marks, trailing = marks[:len(marks)-1], trailing+1
+	}
+	switch {
+	case slices.Contains(marks, ""):
+		column = shape.indent + slices.Index(marks, "") + 1
+	case shape.fields == first.fields && shape.indent != first.indent:
+		column = min(shape.indent, first.indent) + 1
+	case !isTabbed && (shape.indent > 1 || len(marks) == 1 && shape.indent > 0):
+		column = 1
+	case !isTabbed && (trailing > 1 || len(marks) == 1 && trailing > 0):
+		column = shape.indent + len(marks) + 1
+	default:
+		return 0, nil
+	}
+	return column, errors.New("this cell is empty: write . for a free cell, or # for a hole")
+}
+
 // readRow adds the marks of the next row to b. It returns the cells in it, and the column of the text where it stopped.
 func (b *Board) readRow(line string) (cols, column int, err error) {
 	for _, mark := range strings.TrimRightFunc(line, unicode.IsSpace) {
-		if column++; unicode.IsSpace(mark) || mark == ',' || mark == ';' {
+		column++
+		if unicode.IsSpace(mark) || strings.ContainsRune(`,;"`, mark) {
 			continue
 		}
 		cols++

@@ -2,22 +2,23 @@
 package textfile
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
-var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "")
+var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+// isPadding is true of the NULs in UTF-16 that has no mark, of the Ctrl-Z that ends a DOS file, and of marks in joined files.
+func isPadding(r rune) bool { return r == 0 || r == 0x1a || r == 0xfeff }
 
 // Read returns the text as UTF-8 with LF line ends. It refuses more than limit bytes.
 func Read(r io.Reader, limit int64) (string, error) {
@@ -28,20 +29,9 @@ func Read(r io.Reader, limit int64) (string, error) {
 	if int64(len(data)) > limit {
 		return "", fmt.Errorf("the file is larger than the limit of %s", memory.Format(uint64(limit)))
 	}
-	unmarked := unicode.UTF8
-	switch {
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case !utf8.Valid(data):
-		unmarked = charmap.Windows1252
-	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data); err != nil {
-		return "", err
-	}
-	// DOS tools end a file with Ctrl-Z.
-	return tidy.Replace(string(bytes.TrimSuffix(data, []byte{0x1a}))), nil
+	decoder := transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), runes.Remove(runes.Predicate(isPadding)))
+	data, _, err = transform.Bytes(decoder, data)
+	return tidy.Replace(string(data)), err
 }
 
 // ReadFile is Read for a named file. Its errors name the file.
