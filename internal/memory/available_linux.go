@@ -33,22 +33,27 @@ func availableIn(root fs.FS) uint64 {
 		switch {
 		case len(parts) < 3:
 		case parts[1] == "":
-			room = min(room, groupRoom(root, "sys/fs/cgroup", parts[2], "memory.max", "anon"))
+			for _, limitFile := range []string{"memory.max", "memory.high"} { // beyond the second, the kernel throttles
+				room = min(room, groupRoom(root, "sys/fs/cgroup", parts[2], limitFile, "anon", "shmem"))
+			}
 		case slices.Contains(strings.Split(parts[1], ","), "memory"):
-			room = min(room, groupRoom(root, "sys/fs/cgroup/memory", parts[2], "memory.limit_in_bytes", "total_rss"))
+			room = min(room, groupRoom(root, "sys/fs/cgroup/memory", parts[2], "memory.limit_in_bytes", "total_rss", "total_shmem"))
 		}
 	}
 	return room
 }
 
 // groupRoom is the least room in a control group and its ancestors. The page cache is not
-// counted as used, since the kernel gives it up.
-func groupRoom(root fs.FS, mount, group, limitFile, usedKey string) uint64 {
+// counted as used, since the kernel gives it up, but shared memory is.
+func groupRoom(root fs.FS, mount, group, limitFile string, usedKeys ...string) uint64 {
 	room := uint64(math.MaxUint64)
 	for group = path.Clean("/" + group); ; group = path.Dir(group) {
 		if limit, ok := field(root, path.Join(mount, group, limitFile), ""); ok {
-			used, _ := field(root, path.Join(mount, group, "memory.stat"), usedKey+" ")
-			room = min(room, limit-min(limit, used))
+			for _, key := range usedKeys {
+				used, _ := field(root, path.Join(mount, group, "memory.stat"), key+" ")
+				limit -= min(limit, used)
+			}
+			room = min(room, limit)
 		}
 		if group == "/" {
 			return room

@@ -12,6 +12,10 @@ func TestControlGroupsLimitTheBudget(t *testing.T) {
 			"proc/self/cgroup": "0::/job/step\n", "sys/fs/cgroup/job/step/memory.max": "max\n",
 			"sys/fs/cgroup/job/memory.max": "1000\n", "sys/fs/cgroup/job/memory.stat": "anon 300\nfile 600\n",
 		},
+		450: {
+			"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "1000\n", "sys/fs/cgroup/memory.high": "800\n",
+			"sys/fs/cgroup/memory.stat": "anon 100\nfile 600\nshmem 250\nshmem_thp 7\n",
+		},
 		// In a container the group's own folder is mounted as the root.
 		500: {"proc/self/cgroup": "4:cpu,memory:/docker/abc\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "500\n"},
 	} {

@@ -11,8 +11,15 @@ import (
 
 var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?(?:([KMGT])(I?B|I)?|B)?$`)
 
-// Parse reads a size such as 512MiB, 512M (the same), 2GB (decimal) or a number of bytes.
+// Parse reads a size such as 512MiB, 512M (the same), 2GB (decimal) or a number of bytes. 25% is a quarter of what is free now.
 func Parse(text string) (uint64, error) {
+	if number, isShare := strings.CutSuffix(text, "%"); isShare {
+		percent, err := strconv.ParseFloat(number, 64)
+		if isInRange := percent > 0 && percent <= 100; err != nil || !isInRange {
+			return 0, fmt.Errorf("%q is not a share of the free memory: write one above 0%% and up to 100%%", text)
+		}
+		return max(1, uint64(float64(Budget(0))*percent/100)), nil
+	}
 	match := sizePattern.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(text)))
 	if match != nil {
 		size, _ := strconv.ParseFloat(match[1], 64) // out of range gives +Inf, refused below
