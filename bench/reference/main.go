@@ -1,0 +1,43 @@
+// Reference makes the published measurements, and the tables that show them. The Makefile runs it from the root of the checkout.
+//
+//	reference docs                 rewrite the tables and charts from the stored data
+//	reference gate BENCH           measure the false alarms and the misses of bench compare
+//	reference repeat BENCH         measure how well the figures of bench run repeat
+//	reference peers BENCH FOLDER   measure beside the programs in a folder
+//	reference records BENCH        compute the records that are not stored yet
+//	reference hash BENCH           reproduce the published b-file of A000532
+package main
+
+import (
+	"context"
+	"errors"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+)
+
+func main() {
+	log.SetFlags(0)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(args []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	experiments := map[string]func(ctx context.Context, bench string) error{
+		"records": computeRecords, "hash": reproduceHash,
+	}
+	switch {
+	case len(args) == 2 && experiments[args[0]] != nil:
+		bench, err := filepath.Abs(args[1])
+		if err != nil {
+			return err
+		}
+		return experiments[args[0]](ctx, bench)
+	}
+	return errors.New("usage: reference docs | gate BENCH | repeat BENCH | peers BENCH FOLDER | records BENCH | hash BENCH")
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log"
+	"math"
+	"math/big"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/memory"
+)
+
+// A record is a term that lies beyond those that an OEIS entry lists, as this project computed it.
+type record struct {
+	Sequence string   `json:"sequence"`
+	Index    int      `json:"index"`
+	Term     string   `json:"term"`
+	Command  string   `json:"command"`
+	Seconds  float64  `json:"seconds"`
+	Memory   uint64   `json:"memory"` // the peak, in bytes
+	CPU      string   `json:"cpu"`
+	Checks   []string `json:"checks"`
+}
+
+// recordEntries gives the last index to compute, and the last that is in print, in a b-file or otherwise.
+var recordEntries = []struct {
+	id            string
+	last, inPrint int
+}{
+	{"A120443", 19, 18}, {"A001184", 10, 8}, {"A000532", 22, 21}, {"A145157", 22, 15},
+}
+
+// computeRecords stores each record as soon as it has it, so that it can be stopped and run again.
+func computeRecords(ctx context.Context, bench string) error {
+	var records []record
+	if err := load(recordsFile, &records); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range recordEntries {
+		family, _ := known.FamilyOf(entry.id)
+		for n := family.First + len(family.Terms); n <= entry.last; n++ {
+			if slices.ContainsFunc(records, func(r record) bool { return r.Sequence == entry.id && r.Index == n }) {
+				continue
+			}
+			r, err := computeRecord(ctx, bench, family, n)
+			if err != nil {
+				return err
+			}
+			log.Printf("%s(%d) = %s", r.Sequence, r.Index, r.Term)
+			records = append(records, r)
+			slices.SortFunc(records, func(a, b record) int { return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), a.Index-b.Index) })
+			if err := store(recordsFile, records); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func computeRecord(ctx context.Context, bench string, family known.Family, n int) (record, error) {
+	b := family.Board(n)
+	args := []string{"count", fmt.Sprintf("%dx%d", b.Rows, b.Cols), "--confirm"}
+	if b.End != (tour.Cell{}) {
+		args = append(args, "--end", b.End.String())
+	}
+	if family.AnyStart {
+		args = append(args, "--start", "any")
+	}
+	cmd := process.Command(ctx, bench, args...)
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, os.Stderr
+	began := time.Now()
+	err := process.Run(ctx, cmd)
+	tours, isNumber := new(big.Int).SetString(strings.TrimSpace(output.String()), 10)
+	if err != nil || !isNumber {
+		return record{}, errors.Join(fmt.Errorf("bench %q gave no count", args), err)
+	}
+	return record{
+		Sequence: family.ID, Index: n, Term: family.Term(n, tours).String(), Command: "bench " + strings.Join(args, " "),
+		Seconds: math.Round(10*time.Since(began).Seconds()) / 10, Memory: peakMemory(cmd.ProcessState), CPU: cpuid.CPU.BrandName,
+		Checks: []string{"lies within the proved bounds of the pass in floating point", "agrees with a spare modulus"},
+	}, nil
+}
+
+// reproduceHash is the largest outside check that there is.
+func reproduceHash(ctx context.Context, bench string) error {
+	const id = "A000532"
+	want, terms, _ := known.BFileSHA256(id)
+	cmd, hash := process.Command(ctx, bench, "sequence", id, "--terms", strconv.Itoa(terms)), sha256.New()
+	cmd.Stdout, cmd.Stderr = hash, os.Stderr
+	if err := process.Run(ctx, cmd); err != nil {
+		return err
+	}
+	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
+		return fmt.Errorf("%d terms of %s have the hash %s, and the published b-file has %s", terms, id, got, want)
+	}
+	log.Printf("%d terms of %s have the hash of the published b-file, %s", terms, id, want)
+	return nil
+}
+
+// bFiles returns a whole b-file for each entry, by its name. A comment stands before each kind of computed term.
+func bFiles(records []record) map[string]string {
+	files := map[string]string{}
+	for _, entry := range recordEntries {
+		listed, _ := known.Lookup(entry.id)
+		lines := []string{"# " + entry.id + ": " + listed.Description, "# Listed in the OEIS (CC BY-SA 4.0): " + listed.Credit}
+		for i, term := range listed.Terms {
+			lines = append(lines, fmt.Sprint(listed.First+i, " ", term))
+		}
+		for _, r := range records {
+			switch {
+			case r.Sequence != entry.id:
+				continue
+			case r.Index == entry.inPrint+1:
+				lines = append(lines, "# Computed by tourbench, and not found in print. records.json has the command and the checks.")
+			case r.Index == listed.First+len(listed.Terms):
+				lines = append(lines, "# Computed by tourbench. The entry's own b-file reaches this far.")
+			}
+			lines = append(lines, fmt.Sprint(r.Index, " ", r.Term))
+		}
+		files[fmt.Sprintf("%s/b%s.txt", recordsDir, entry.id[1:])] = strings.Join(lines, "\n") + "\n"
+	}
+	return files
+}
+
+// recordsTable shows the terms that were not found in print.
+func recordsTable(records []record) string {
+	t := human.Table{Header: []string{"entry", "board", "term, as computed here", "time", "memory"}, Align: "lllrr"}
+	for _, entry := range slices.Backward(recordEntries) {
+		for _, r := range records {
+			if r.Sequence == entry.id && r.Index > entry.inPrint {
+				t.Add(fmt.Sprintf("%s(%d)", r.Sequence, r.Index), strings.Fields(r.Command)[2], r.Term, human.Seconds(r.Seconds), memory.Format(r.Memory))
+			}
+		}
+	}
+	return t.Markdown()
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/tourbench/tourbench/internal/atomicfile"
+)
+
+// Where the published data is kept.
+const (
+	runDir      = "results/reference"
+	historicDir = "results/historic"
+	gateFile    = "results/gate.json"
+	repeatFile  = "results/repeat.json"
+	peersFile   = "results/peers.json"
+	recordsDir  = "results/records"
+	recordsFile = recordsDir + "/records.json"
+)
+
+func load[T any](file string, value *T) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return nil
+}
+
+func store[T any](file string, value T) error {
+	data, err := json.MarshalIndent(value, "", " ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(file, append(data, '\n'))
+}
