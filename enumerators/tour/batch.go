@@ -3,6 +3,7 @@ package tour
 import (
 	"github.com/tourbench/tourbench/enumerators/internal/batch"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/kernel"
 	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
@@ -17,32 +18,27 @@ var (
 		tree:    tree.Split,
 		oneWord: true,
 		params:  []Param{batchSize},
-		start:   func(g grid.Grid, o Options) subtreeCounter { return batched(g, tree.Split, o, false) },
+		start:   func(g grid.Grid, o Options) subtreeCounter { return batched(g, tree.Split, o, kernel.Portable) },
 	}
 	batchVector = &search{
 		name:    "batch",
-		idea:    "branch-free batches in AVX2 assembly",
+		idea:    "branch-free batches in vector assembly",
 		tree:    tree.Split,
 		oneWord: true,
-		params:  []Param{batchSize},
+		params:  []Param{batchSize, kernelParam},
 		note:    withoutVectors("batch-go"),
-		start:   func(g grid.Grid, o Options) subtreeCounter { return batched(g, tree.Split, o, true) },
+		start: func(g grid.Grid, o Options) subtreeCounter {
+			return batched(g, tree.Split, o, kernel.Kind(o.Param(kernelParam)))
+		},
 	}
 )
 
 var batchSize = Param{Name: "batch", Default: 1024, Values: []int{32, 128, 256, 512, 1024, 4096}}
 
-func batched(g grid.Grid, kind tree.Kind, o Options, vectors bool) subtreeCounter {
-	searcher := batch.New(g, kind, o.Param(batchSize), vectors)
+func batched(g grid.Grid, kind tree.Kind, o Options, kernels kernel.Kind) subtreeCounter {
+	searcher := batch.New(g, kind, o.Param(batchSize), kernels)
 	return func(path []int, poll poller) tally {
 		tours, nodes := searcher.Count(path, poll)
 		return tally{tours, nodes}
 	}
-}
-
-func withoutVectors(fallback string) string {
-	if batch.Vectors {
-		return ""
-	}
-	return "no AVX2 here, so it falls back to " + fallback
 }

@@ -1,27 +1,12 @@
-// Asmgen writes the AVX2 kernels. It is a module of its own, so that users never download avo.
+// Asmgen writes the AVX2 kernels of the sweep. It is a module of its own, so that users never download avo.
 //
-//	go run . -kernels sweep -pkg sweep -out FILE.s -stubs FILE.go
+//	go run . -pkg sweep -out FILE.s -stubs FILE.go
 package main
 
-import (
-	"flag"
-	"log"
-
-	"github.com/mmcloughlin/avo/build"
-)
-
-var kernels = flag.String("kernels", "", "the package to write kernels for: batch or sweep")
+import "github.com/mmcloughlin/avo/build"
 
 func main() {
-	flag.Parse()
 	build.ConstraintExpr("!purego")
-	switch *kernels {
-	case "batch":
-		batchKernels()
-	case "sweep":
-		sweepKernels()
-	default:
-		log.Fatalf("no kernels for %q", *kernels)
-	}
+	sweepKernels()
 	build.Generate()
 }

@@ -1,87 +1,83 @@
-// Package batch searches a tree of tours without branching on the data, hundreds of nodes at a time.
-//
-// An entry is two words: the free cells, and the moves from the head that are still to be tried.
-// For each entry of a batch, a kernel takes the lowest move, puts the entry on a stack if it has
-// moves left, and replaces it with the child if that has any. The child's moves come from shifts
-// and masks on the whole board. A kernel always stores, and advances its write position by 0 or 1.
-// The stack then refills the batch. One entry taken is one recursion.
-//
-// The board must fit 64 bits, have no holes and start on its edge.
 package batch
 
 import (
+	"math"
 	"slices"
+	"sync"
 
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
+	"github.com/tourbench/tourbench/enumerators/internal/kernel"
 	"github.com/tourbench/tourbench/enumerators/internal/tree"
 )
 
-const (
-	// MaxCells is the size of the largest board.
-	MaxCells = 64
-	// lanes is the number of entries in a vector.
-	lanes = 4
-)
+// padding is the most entries that a kernel takes in one step. It reads and writes up to so many past the end.
+const padding = 16
 
-// A geometry holds the constants of a board, each repeated for the vector kernels.
-type geometry struct {
-	cols, notFirst, notLast, inner, goal, ones [lanes]uint64
-	// For the portable kernel, to which a load is cheaper than shifts: each cell's neighbours in its row and its column.
-	beside [MaxCells]struct{ sideways, upright uint64 }
+// A round is one call of a kernel. The batch and the stack each have a column for each word of the
+// free cells, and then for each word of the moves. The columns are a pitch apart.
+type round struct {
+	constants
+	tours                  vector // so far, by lane
+	batch, stack           []uint64
+	batchPitch, stackPitch int
+	entries                int
+	children, parents      int // what the kernel left in the batch, and what it put on the stack
+	layout
 }
 
-// A kernel expands a batch in place. It returns the children that it left in the batch, the parents that
-// it put on the stack, and the tours that it found. There must be room for lanes more entries in both.
-type kernel func(g *geometry, free, moves, stackFree, stackMoves []uint64) (children, parents int, tours uint64)
+// A kernelSet has a function for each rule and each layout.
+type kernelSet struct {
+	split, splitGuarded, lookahead, lookaheadGuarded, lookaheadWide func(*round)
+}
+
+var portableKernels = kernelSet{splitPortable, splitPortable, lookaheadPortable, lookaheadPortable, lookaheadWidePortable}
+
+func (k kernelSet) choose(kind tree.Kind, l *layout) func(*round) {
+	switch {
+	case kind == tree.Split && l.guarded:
+		return k.splitGuarded
+	case kind == tree.Split:
+		return k.split
+	case l.words == 2:
+		return k.lookaheadWide
+	case l.guarded:
+		return k.lookaheadGuarded
+	}
+	return k.lookahead
+}
 
 // A Searcher counts subtrees, one after another.
 type Searcher struct {
-	geometry
-	expand                kernel
-	cursor                *tree.Cursor
-	all                   uint64
-	size                  int
-	free, moves           []uint64
-	stackFree, stackMoves []uint64
-	scratch               []int
+	round
+	expand  func(*round)
+	cursor  *tree.Cursor
+	size    int
+	scratch []int
+
+	// The state of one count.
+	*buffers
+	top     int // of the stack
+	nodes   uint64
+	steps   int
+	poll    func(nodes uint64) bool
+	stopped bool
 }
 
-// New returns a searcher of the Split or Lookahead tree, for batches of size entries.
-// It uses the vector kernel if asked to and if Vectors is true.
-func New(g grid.Grid, kind tree.Kind, size int, vectors bool) *Searcher {
-	s := &Searcher{cursor: tree.New(g, kind), size: size, expand: splitPortable}
-	if kind == tree.Lookahead {
-		s.expand = lookaheadPortable
+// buffers are kept from one count for the next, because clearing them would cost more than a small search.
+type buffers struct{ forBatch, forStack []uint64 }
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
+// New returns a searcher of the Split or Lookahead tree, for batches of size entries. The kernels must be available.
+func New(g grid.Grid, kind tree.Kind, size int, kernels kernel.Kind) *Searcher {
+	s := &Searcher{cursor: tree.New(g, kind), size: size}
+	s.lay(g)
+	s.round.constants = s.layout.constants()
+	set, isVector := vectorKernels[kernels]
+	if !isVector {
+		set = portableKernels
 	}
-	if vectors && Vectors {
-		s.expand = vectorKernel(kind)
-	}
-	if g.Rows == 1 { // the same cells as a column, which keeps every shift under 64
-		g.Rows, g.Cols = g.Cols, 1
-	}
-	var notFirst, notLast, goal uint64
-	for cell, isGoal := range g.Goals() {
-		bit := uint64(1) << cell
-		s.all |= bit
-		if cell%g.Cols > 0 {
-			notFirst |= bit
-		}
-		if cell%g.Cols < g.Cols-1 {
-			notLast |= bit
-		}
-		if isGoal && g.Colour(cell) == g.EndColour() {
-			goal |= bit
-		}
-	}
-	for lane := range lanes {
-		s.cols[lane], s.inner[lane] = uint64(g.Cols), notFirst&notLast
-		s.notFirst[lane], s.notLast[lane], s.goal[lane], s.ones[lane] = notFirst, notLast, goal, ^uint64(0)
-	}
-	for cell := range g.Cells() {
-		east, south, west, north := s.around(1 << cell)
-		s.beside[cell].sideways, s.beside[cell].upright = east|west, south|north
-	}
-	s.free, s.moves = make([]uint64, size+lanes), make([]uint64, size+lanes)
+	s.expand = set.choose(kind, &s.layout)
 	return s
 }
 
@@ -92,32 +88,97 @@ func (s *Searcher) Count(path []int, poll func(nodes uint64) bool) (tours, nodes
 	if s.cursor.IsTour() {
 		return 1, 1
 	}
-	s.free[0], s.moves[0] = s.all, 0
+	free, moves := s.all, wide{}
 	for _, cell := range path {
-		s.free[0] &^= 1 << cell
+		free = free.andNot(s.bits[cell])
 	}
 	s.scratch = s.cursor.Moves(s.scratch[:0])
 	for _, cell := range s.scratch {
-		s.moves[0] |= 1 << cell
+		moves = moves.or(s.bits[cell])
 	}
-	nodes = 1
-	batch, top := min(1, len(s.scratch)), 0
-	for round := 1; batch > 0 && (round%16 != 0 || poll(nodes)); round++ {
-		if room := top + s.size + lanes; room > len(s.stackFree) {
-			s.stackFree = slices.Concat(s.stackFree, make([]uint64, room))
-			s.stackMoves = slices.Concat(s.stackMoves, make([]uint64, room))
-		}
-		// An entry with free cells and no moves fills out the last vector, and yields nothing.
-		*(*[lanes]uint64)(s.free[batch:]), *(*[lanes]uint64)(s.moves[batch:]) = s.ones, [lanes]uint64{}
-		children, parents, found := s.expand(&s.geometry, s.free[:batch], s.moves[:batch], s.stackFree[top:], s.stackMoves[top:])
-		tours, nodes, top = tours+found, nodes+uint64(batch), top+parents
-		refill := min(s.size-children, top)
-		copy(s.free[children:], s.stackFree[top-refill:top])
-		copy(s.moves[children:], s.stackMoves[top-refill:top])
-		batch, top = children+refill, top-refill
+	s.begin(poll)
+	defer spareBuffers.Put(s.buffers)
+	if s.hasIslands(free) {
+		s.searchRoundIslands(free, moves)
+	} else {
+		s.handOver(free, moves)
 	}
-	return tours, nodes
+	for s.entries+s.top > 0 && !s.stopped {
+		s.step()
+	}
+	for _, found := range s.tours {
+		tours += found
+	}
+	return tours, s.nodes
+}
+
+func (s *Searcher) begin(poll func(nodes uint64) bool) {
+	s.buffers, _ = spareBuffers.Get().(*buffers)
+	s.batchPitch = s.size + 2*padding
+	if need := 2 * s.words * s.batchPitch; len(s.forBatch) < need {
+		s.forBatch = make([]uint64, need)
+	}
+	s.batch, s.stackPitch = s.forBatch, len(s.forStack)/(2*s.words)
+	s.tours, s.entries, s.top, s.nodes, s.poll, s.stopped = vector{}, 0, 0, 1, poll, false
+}
+
+// handOver gives the kernels an entry, and lets them work once there is a whole batch.
+func (s *Searcher) handOver(free, moves wide) {
+	if moves.isEmpty() {
+		return
+	}
+	s.makeRoom(1)
+	s.putEntry(s.forStack[s.top:], s.stackPitch, free, moves)
+	s.top++
+	for s.entries+s.top >= s.size && !s.stopped {
+		s.step()
+	}
+}
+
+func (s *Searcher) makeRoom(entries int) {
+	if s.top+entries <= s.stackPitch {
+		return
+	}
+	const stagger = 40 // keeps the columns from sharing their sets of the cache
+	pitch := 2*(s.top+entries) + stagger
+	larger := make([]uint64, 2*s.words*pitch)
+	for column := range 2 * s.words {
+		copy(larger[column*pitch:], s.forStack[column*s.stackPitch:][:s.top])
+	}
+	s.forStack, s.stackPitch = larger, pitch
+}
+
+// step refills the batch from the stack, and expands it.
+func (s *Searcher) step() {
+	refill := min(s.size-s.entries, s.top)
+	s.top -= refill
+	for column := range 2 * s.words {
+		rest := s.batch[column*s.batchPitch+s.entries:]
+		copy(rest, s.forStack[column*s.stackPitch+s.top:][:refill])
+		// An entry with free cells and no moves fills out the last vectors, and yields nothing.
+		*(*[padding]uint64)(rest[refill:]) = fillers[column/s.words]
+	}
+	s.entries += refill
+	s.makeRoom(s.size + padding)
+	s.stack = s.forStack[s.top:]
+	s.expand(&s.round)
+	s.nodes += uint64(s.entries)
+	s.entries, s.top = s.children, s.top+s.parents
+	s.steps++
+	if s.steps%16 == 0 {
+		s.stopped = !s.poll(s.nodes)
+	}
+}
+
+var fillers = [2][padding]uint64{[padding]uint64(slices.Repeat([]uint64{math.MaxUint64}, padding))}
+
+func (l *layout) putEntry(columns []uint64, pitch int, free, moves wide) {
+	if l.words == 1 {
+		columns[0], columns[pitch] = free.low, moves.low
+		return
+	}
+	columns[0], columns[pitch], columns[2*pitch], columns[3*pitch] = free.low, free.high, moves.low, moves.high
 }
 
 // Bytes bounds the memory of a searcher, whose stack may hold a batch for each cell.
-func Bytes(g grid.Grid, size int) float64 { return float64(2 * 32 * size * min(g.Free(), 2*MaxCells)) }
+func Bytes(g grid.Grid, size int) float64 { return float64(2 * 32 * size * min(g.Free(), MaxCells)) }

@@ -15,26 +15,27 @@ func ifZero(x uint64) uint64 { return uint64(nonzero(x)) - 1 }
 
 func atLeastTwo(a, b, c, d uint64) uint64 { return a&b | c&d | (a|b)&(c|d) }
 
-// around marks the cells whose neighbour to the east, south, west or north is in b.
-func (g *geometry) around(b uint64) (east, south, west, north uint64) {
-	cols := g.cols[0] & 63
-	return b >> 1 & g.notLast[0], b >> cols, b << 1 & g.notFirst[0], b << cols
+// aroundWord marks the cells whose neighbour to the east, south, west or north is in b.
+func (l *layout) aroundWord(b uint64) (east, south, west, north uint64) {
+	stride := l.stride & 63
+	return b >> 1 & l.notLast.low, b >> stride, b << 1 & l.notFirst.low, b << stride
 }
 
-// splitPortable expands the split tree. With the head still counted as free, a move splits the
-// board when the cell has free neighbours on both sides across the move, but not along it.
-func splitPortable(g *geometry, frees, untried, stackFree, stackMoves []uint64) (children, parents int, tours uint64) {
-	// Two short loops keep their values in registers; one long loop spills them.
-	parents, tours = g.pushParents(frees, untried, stackFree, stackMoves)
-	return g.splitChildren(frees, untried), parents, tours
+// splitPortable expands the split tree. Two short loops keep their values in registers; one long loop spills them.
+func splitPortable(r *round) {
+	frees, untried := r.pushParents()
+	r.children = r.splitChildren(frees, untried)
 }
 
 // pushParents stacks the entries that have more than one move, and counts the first moves that finish a tour.
 //
 //go:noinline
-func (g *geometry) pushParents(frees, untried, stackFree, stackMoves []uint64) (parents int, tours uint64) {
-	untried, stackMoves = untried[:len(frees)], stackMoves[:len(stackFree)]
-	goal, others := g.goal[0], 0
+func (r *round) pushParents() (frees, untried []uint64) {
+	frees = r.batch[:r.entries]
+	untried = r.batch[r.batchPitch:][:len(frees)]
+	stackFree := r.stack[:len(frees)]
+	stackMoves := r.stack[r.stackPitch:][:len(stackFree)]
+	goal, parents, others := r.layout.goal.low, 0, 0
 	for i, before := range frees {
 		moves := untried[i]
 		rest := moves & (moves - 1)
@@ -42,17 +43,19 @@ func (g *geometry) pushParents(frees, untried, stackFree, stackMoves []uint64) (
 		parents += nonzero(rest)
 		others += nonzero((moves^rest)&goal ^ before)
 	}
-	return parents, uint64(len(frees) - others)
+	r.parents = parents
+	r.tours[0] += uint64(len(frees) - others)
+	return frees, untried
 }
 
 //go:noinline
-func (g *geometry) splitChildren(frees, untried []uint64) (children int) {
+func (l *layout) splitChildren(frees, untried []uint64) (children int) {
 	untried = untried[:len(frees)]
-	cols, inner := g.cols[0]&63, g.inner[0]
+	stride, inner := l.stride&63, l.notFirst.low&l.notLast.low
 	for i, before := range frees {
 		head := untried[i] & -untried[i]
-		beside := &g.beside[bits.TrailingZeros64(head|1<<63)]
-		across, along := before>>1&(before<<1)&inner, before>>cols&(before<<cols)
+		beside := &l.beside[bits.TrailingZeros64(head|1<<63)]
+		across, along := before>>1&(before<<1)&inner, before>>stride&(before<<stride)
 		moves := before & (beside.sideways&(across|^along) | beside.upright&(along|^across))
 		frees[children], untried[children] = before^head, moves
 		children += nonzero(moves)
@@ -61,32 +64,38 @@ func (g *geometry) splitChildren(frees, untried []uint64) (children int) {
 }
 
 // lookaheadPortable expands the lookahead tree.
-func lookaheadPortable(g *geometry, frees, untried, stackFree, stackMoves []uint64) (children, parents int, tours uint64) {
-	parents, tours = g.pushParents(frees, untried, stackFree, stackMoves)
+func lookaheadPortable(r *round) {
+	frees, untried := r.pushParents()
+	r.children = r.lookaheadChildren(frees, untried)
+}
+
+//go:noinline
+func (l *layout) lookaheadChildren(frees, untried []uint64) (children int) {
 	untried = untried[:len(frees)]
-	cols, goal := g.cols[0]&63, g.goal[0]
+	stride, goal := l.stride&63, l.goal.low
 	for i, before := range frees {
 		head := untried[i] & -untried[i]
 		free := before ^ head
 
-		// A cell cuts the board when its free neighbours form two arcs. Going clockwise, an arc
-		// stops at each free side that no free 2x2 square joins to the next side.
-		east, south, west, north := g.around(free)
+		east, south, west, north := l.aroundWord(free)
 		dead := free &^ atLeastTwo(east, south, west, north)
 		pairs := free & east
-		squares := pairs & (pairs >> cols)
-		below := squares << cols
+		squares := pairs & (pairs >> stride) // by their top left cells
+		below := squares << stride
 		cuts := atLeastTwo(east&^squares, south&^(squares<<1), west&^(below<<1), north&^below)
-		east, south, west, north = g.around(head)
-		moves := (east | south | west | north) & free &^ cuts &^ ifZero(free&goal)
 
-		// One dead end may stay, if a tour can end there. Any other must be entered now.
-		stranded, others := dead&^goal, dead&(dead-1)
-		forced := stranded | dead&ifZero(stranded)
-		moves &= ifZero(others|stranded) | forced&ifZero(others&(others-1)|stranded&(stranded-1))
+		beside := &l.beside[bits.TrailingZeros64(head|1<<63)]
+		moves := (beside.sideways | beside.upright) & free &^ cuts &^ ifZero(free&goal)
+
+		// One dead end may stay, if a tour can end there. One in excess of that must be cured now, and two cannot be.
+		stranded, lastCells := dead&^goal, dead&goal
+		excess := stranded | lastCells&(lastCells-1)
+		moves &= stranded | ifZero(stranded)
+		moves &= dead | ifZero(excess)
+		moves &= ifZero(excess & (excess - 1))
 
 		frees[children], untried[children] = free, moves
 		children += nonzero(moves)
 	}
-	return children, parents, tours
+	return children
 }
