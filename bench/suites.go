@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
@@ -37,6 +38,20 @@ func (r row) with(contenders ...string) row {
 	return r
 }
 
+// otherKernels are the batched strategies with each kernel that is not the default here.
+func otherKernels() (contenders []string) {
+	for _, s := range tour.Strategies() {
+		for _, p := range s.Info().Params {
+			for i, name := range p.Names() {
+				if p.Values[i] != p.Default {
+					contenders = append(contenders, fmt.Sprintf("%s:%s=%s", s.Info().Name, p.Name, name))
+				}
+			}
+		}
+	}
+	return contenders
+}
+
 func tourRows(suite string) []row {
 	const plainSweep = "frontier-map"
 	switch suite {
@@ -53,7 +68,7 @@ func tourRows(suite string) []row {
 	case "full":
 		return []row{
 			from(tour.Full, "5x5"), from(tour.Full, "6x6"), from(tour.Womack, "10x4"),
-			from(tour.Split, "7x7").with("pruned:threads=2", "batch:threads=2"),
+			from(tour.Split, "7x7").with(append(otherKernels(), "pruned:threads=2", "batch:threads=2")...),
 			from(tour.Lookahead, "8x8").with("lookahead:threads=2"),
 			from(tour.Frontier, "10x10"), from(tour.Frontier, "12x12"), from(tour.Frontier, "14x14", plainSweep),
 			from(tour.Frontier, "16x16", plainSweep).with("frontier:threads=2"),

@@ -29,9 +29,13 @@ func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	experiments := map[string]func(ctx context.Context, bench string) error{
-		"records": computeRecords, "hash": reproduceHash,
+		"gate": measureGate, "repeat": measureRepeats, "records": computeRecords, "hash": reproduceHash,
 	}
 	switch {
+	case len(args) == 1 && args[0] == "docs":
+		return writeDocs()
+	case len(args) == 3 && args[0] == "peers":
+		return measurePeers(ctx, args[1], args[2])
 	case len(args) == 2 && experiments[args[0]] != nil:
 		bench, err := filepath.Abs(args[1])
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
-	"math"
 	"math/big"
 	"os"
 	"slices"
@@ -33,7 +32,7 @@ type record struct {
 	Term     string   `json:"term"`
 	Command  string   `json:"command"`
 	Seconds  float64  `json:"seconds"`
-	Memory   uint64   `json:"memory"` // the peak, in bytes
+	Memory   uint64   `json:"memory"` // the peak, in bytes; 0 if it is not known
 	CPU      string   `json:"cpu"`
 	Checks   []string `json:"checks"`
 }
@@ -93,7 +92,7 @@ func computeRecord(ctx context.Context, bench string, family known.Family, n int
 	}
 	return record{
 		Sequence: family.ID, Index: n, Term: family.Term(n, tours).String(), Command: "bench " + strings.Join(args, " "),
-		Seconds: math.Round(10*time.Since(began).Seconds()) / 10, Memory: peakMemory(cmd.ProcessState), CPU: cpuid.CPU.BrandName,
+		Seconds: secondsSince(began), Memory: peakMemory(cmd.ProcessState), CPU: cpuid.CPU.BrandName,
 		Checks: []string{"lies within the proved bounds of the pass in floating point", "agrees with a spare modulus"},
 	}, nil
 }
@@ -144,9 +143,14 @@ func recordsTable(records []record) string {
 	t := human.Table{Header: []string{"entry", "board", "term, as computed here", "time", "memory"}, Align: "lllrr"}
 	for _, entry := range slices.Backward(recordEntries) {
 		for _, r := range records {
-			if r.Sequence == entry.id && r.Index > entry.inPrint {
-				t.Add(fmt.Sprintf("%s(%d)", r.Sequence, r.Index), strings.Fields(r.Command)[2], r.Term, human.Seconds(r.Seconds), memory.Format(r.Memory))
+			if r.Sequence != entry.id || r.Index <= entry.inPrint {
+				continue
 			}
+			board, peak := strings.Fields(r.Command)[2], "-"
+			if r.Memory > 0 {
+				peak = memory.Format(r.Memory)
+			}
+			t.Add(fmt.Sprintf("%s(%d)", r.Sequence, r.Index), board, r.Term, human.Seconds(r.Seconds), peak)
 		}
 	}
 	return t.Markdown()

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/internal/human"
+)
+
+// blocks returns the Markdown for each generated block of the docs.
+func (m measurements) blocks() map[string]string {
+	return map[string]string{
+		"table":     m.shortTable(),
+		"headlines": m.headlines(),
+		"machine":   m.machine(),
+		"thread":    m.run.Of("10x4").Section(false).Table.Markdown(),
+		"historic":  m.historic.Claims(m.historic.Of("10x4").Problem).Table.Markdown(),
+		"ladder":    m.ladder(),
+		"explain":   report.ExplanationTable(m.run.Explanations).Markdown(),
+		"c":         m.gains([]step{{"7x7", "c", "pruned"}, {"7x7", "c", "batch-go"}, {"7x7", "c", "batch"}, {"7x7", "c", "lookahead"}}),
+		"kernels":   m.kernels(),
+		"threads": m.gains([]step{
+			{"7x7", "pruned", "pruned:threads=2"}, {"7x7", "batch", "batch:threads=2"},
+			{"8x8", "lookahead", "lookahead:threads=2"}, {"16x16", "frontier", "frontier:threads=2"},
+		}),
+		"walks": m.gains([]step{
+			{"A336402", "queen-naive", "queen-sieve"}, {"A336402", "queen-naive", "queen-bitboard"},
+			{"A336446", "queen-naive", "queen-sieve"}, {"A336446", "queen-naive", "queen-bitboard"},
+			{"A330979-1000000", "queen-sieve", "queen-bitboard"},
+		}),
+		"peers":   peersTable(m.peers),
+		"records": recordsTable(m.records),
+		"gate":    gateTable(m.gate),
+		"repeat":  repeatTable(m.repeat),
+	}
+}
+
+// A step is two contenders on one workload.
+type step struct{ workload, from, to string }
+
+func (m measurements) gain(s step) report.Gain {
+	standings := m.run.Of(s.workload)
+	return standings.Gain(standings.Row(s.from), standings.Row(s.to))
+}
+
+func (m measurements) shortTable() string {
+	t := human.Table{Header: []string{"strategy", "idea", "recursions", "est-cycles each", "time", "speed-up"}, Align: "llrrrr"}
+	s := m.run.Of("6x6")
+	for _, name := range []string{"naive", "bytegrid", "pruned", "batch", "lookahead"} {
+		row, speedup := s.Row(name), "baseline"
+		if row != s.Baseline {
+			speedup = row.Speedup.String()
+		}
+		t.Add(name, s.Problem.Variant(name).Idea, s.WorkOf(row), human.Figure(row.Cycles.Value), human.Seconds(row.Time.Value), speedup)
+	}
+	return t.Markdown()
+}
+
+func (m measurements) machine() string {
+	t := m.run.Machine.Table()
+	t.Header = []string{"", "the reference run"}
+	t.Rows = slices.DeleteFunc(t.Rows, func(row []string) bool { return row[0] == "free memory" })
+	t.Add("date", m.run.Started.Format("2 January 2006"))
+	t.Add("rounds", fmt.Sprintf("%d, and %d in the historic suite", m.run.Rounds, m.historic.Rounds))
+	return t.Markdown()
+}
+
+func (m measurements) ladder() string {
+	return m.gains([]step{
+		{"6x6", "naive", "womack"}, {"6x6", "naive", "bytegrid"}, {"6x6", "bytegrid", "bitboard"}, {"6x6", "bytegrid", "iterative"},
+		{"6x6", "bytegrid", "pruned"}, {"7x7", "pruned", "batch-go"}, {"7x7", "batch-go", "batch"}, {"7x7", "batch", "lookahead"},
+		{"8x8", "lookahead", "frontier-map"}, {"12x12", "frontier-map", "frontier"},
+		{"knight-5x5", "graph-backtrack", "graph-bitboard"}, {"knight-5x5", "graph-bitboard", "graph-sweep"},
+	})
+}
+
+// kernels sets each kernel of the machine against the portable one.
+func (m measurements) kernels() string {
+	var steps []step
+	for _, strategy := range []string{"batch", "lookahead"} {
+		portable := strategy + ":kernel=portable"
+		for _, row := range m.run.Of("7x7").Rows {
+			if strings.HasPrefix(row.Strategy, strategy+":kernel=") && row.Strategy != portable {
+				steps = append(steps, step{"7x7", portable, row.Strategy})
+			}
+		}
+		if m.run.Of("7x7").Row(portable) != nil {
+			steps = append(steps, step{"7x7", portable, strategy})
+		}
+	}
+	return m.gains(steps)
+}
+
+func (m measurements) gains(steps []step) string {
+	t := human.Table{Header: []string{"strategy", "on", "time", "est-cycles each", "over", "gain", "interval"}, Align: "llrrlrl"}
+	for _, s := range steps {
+		row, gain := m.run.Of(s.workload).Row(s.to), m.gain(s)
+		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, gain.String(), gain.Interval())
+	}
+	return t.Markdown()
+}
+
+func (m measurements) headlines() string {
+	overPeer := func(name string) string {
+		j := m.peers.Trials[slices.IndexFunc(m.peers.Trials, func(j *job) bool { return j.Name == name })]
+		ours := j.Programs[slices.IndexFunc(j.Programs, func(p *program) bool { return !p.Peer })]
+		return human.Figure(verdict.Middle(j.gains(ours)))
+	}
+	overC := func(name string) string { return human.Figure(m.gain(step{"7x7", "c", name}).Value) }
+	return fmt.Sprintf(`- The tours of a 14x14 grid are counted **%s times as fast as by TdZdd**, a library for counting paths in any graph.
+  The closed knight's tours of 10x6 are counted **%s times as fast** as by the faster of TdZdd and Knuth's DYNAHAM.
+- Reaching every tour of 7x8 one by one is **%s times as fast as with Knuth's SSHAM**, a general search for Hamiltonian cycles.
+- On one search tree, %s vectors run **%s times as fast as a scalar C program**. Like for like, the same
+  recursion in Go runs %s times as fast as the C, and branch-free Go %s times.
+- Square grids are counted up to **22x22**. The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
+`, overPeer(sweepJob), overPeer(knightJob), overPeer(searchJob), m.run.Machine.Kernels, overC("batch"), overC("pruned"), overC("batch-go"))
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+
+	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/internal/atomicfile"
+)
+
+// measurements are all the stored data.
+type measurements struct {
+	run, historic *report.Figures
+	peers         experiment[*job]
+	gate          experiment[gateTrial]
+	repeat        experiment[repeatTrial]
+	records       []record
+}
+
+func loadRun(dir string) (*report.Figures, error) {
+	run, err := runfile.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	if run.Partial || len(run.Failures()) > 0 {
+		return nil, fmt.Errorf("%s: a published run must be whole, and without failures: %q", dir, run.Failures())
+	}
+	return report.Work(run), nil
+}
+
+var generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)
+
+// render returns each generated file as the stored data would have it.
+func render() (map[string]string, error) {
+	var m measurements
+	var runErr, historicErr error
+	m.run, runErr = loadRun(runDir)
+	m.historic, historicErr = loadRun(historicDir)
+	err := errors.Join(runErr, historicErr,
+		load(peersFile, &m.peers), load(gateFile, &m.gate), load(repeatFile, &m.repeat), load(recordsFile, &m.records))
+	if err != nil {
+		return nil, err
+	}
+	files, blocks := bFiles(m.records), m.blocks()
+	files["docs/img/growth.svg"], err = m.run.GrowthChart(m.run.Of("6x6").Problem).File()
+	for _, page := range []string{"README.md", "BENCHMARKS.md"} {
+		text, readErr := os.ReadFile(page)
+		err = errors.Join(err, readErr)
+		files[page] = generatedBlock.ReplaceAllStringFunc(string(text), func(old string) string {
+			name := generatedBlock.FindStringSubmatch(old)[1]
+			if blocks[name] == "" {
+				err = errors.Join(err, fmt.Errorf("%s asks for the unknown block %q", page, name))
+			}
+			return fmt.Sprintf("<!-- generated: %s -->\n%s<!-- end -->", name, blocks[name])
+		})
+	}
+	return files, err
+}
+
+func writeDocs() error {
+	files, err := render()
+	if err != nil {
+		return err
+	}
+	for name, text := range files {
+		err = errors.Join(err, atomicfile.WriteBytes(name, []byte(text)))
+	}
+	return err
+}

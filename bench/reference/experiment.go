@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/tourbench/tourbench/bench/internal/machine"
+	"github.com/tourbench/tourbench/enumerators/tour"
+)
+
+// An experiment is the stored form of a series of trials.
+type experiment[Trial any] struct {
+	Date    string          `json:"date"`
+	Machine machine.Machine `json:"machine"`
+	Trials  []Trial         `json:"trials"`
+}
+
+// conduct makes so many trials and stores them. If it is stopped, the next call on the same kind of machine goes on from there.
+func conduct[Trial any](ctx context.Context, file string, count int, try func(i int) (Trial, error)) error {
+	unfinished, here := file+".partial", machine.Describe(tour.Kernel())
+	var e experiment[Trial]
+	if err := load(unfinished, &e); err != nil || e.Machine.CPU+e.Machine.Model != here.CPU+here.Model {
+		e = experiment[Trial]{Date: time.Now().Format(time.DateOnly), Machine: here}
+	}
+	for len(e.Trials) < count {
+		trial, err := try(len(e.Trials))
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		e.Trials = append(e.Trials, trial)
+		log.Printf("%d of %d: %+v", len(e.Trials), count, trial)
+		if err := store(unfinished, e); err != nil {
+			return err
+		}
+	}
+	return os.Rename(unfinished, file)
+}
+
+func (e experiment[Trial]) footnote() string {
+	return fmt.Sprintf("\nMeasured on %s, on: %s (%s).\n", e.Date, e.Machine.CPU, e.Machine.Model)
+}
+
+// keepCoreBusy runs a search that would take years, until it is told to stop.
+func keepCoreBusy(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var search sync.WaitGroup
+	search.Go(func() { _, _ = tour.Named("bytegrid").Count(ctx, tour.Board{Rows: 9, Cols: 9}, tour.Options{}) })
+	return func() {
+		cancel()
+		search.Wait()
+	}
+}
+
+func otherCore(busy bool) string {
+	if busy {
+		return "busy"
+	}
+	return "idle"
+}
+
+func secondsSince(began time.Time) float64 { return math.Round(10*time.Since(began).Seconds()) / 10 }
