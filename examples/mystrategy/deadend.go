@@ -47,7 +47,8 @@ type deadEndSearch struct {
 }
 
 func (s *deadEndSearch) visit(head, free uint64) {
-	if s.recursions++; s.recursions%(1<<16) == 0 {
+	s.recursions++
+	if s.recursions%(1<<12) == 0 {
 		s.err = s.ctx.Err()
 	}
 	if free == 0 {

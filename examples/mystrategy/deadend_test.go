@@ -31,3 +31,9 @@ func TestHarness(t *testing.T) {
 }
 
 func BenchmarkDeadEnd(b *testing.B) { bench.Tour(b, deadEnd{}, tour.Board{Rows: 6, Cols: 6}) }
+
+func TestRingsIsRight(t *testing.T) {
+	if err := verify.Walks(t.Context(), rings{}, verify.Quick).Err(); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,4 +1,4 @@
-// Mystrategy shows a strategy in a module of its own: it gets the whole command line, beside the built-in ones.
+// Mystrategy shows two strategies in a module of their own: they get the whole command line, beside the built-in ones.
 //
 //	go run . run --board 6x6 --strategy pruned,deadend
 package main
@@ -8,4 +8,4 @@ import (
 	"github.com/tourbench/tourbench/bench/cli"
 )
 
-func main() { cli.Main(bench.Tours(deadEnd{})) }
+func main() { cli.Main(bench.Tours(deadEnd{}), bench.Walks(rings{})) }
