@@ -47,12 +47,14 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	gate, _ := os.ReadFile("../../docs/gate.md")
+	page = append(page, gate...)
 	help, _, _ := run(t, "", "help")
 	for _, command := range regexp.MustCompile(`(?m)^  ([a-z]+)  `).FindAllStringSubmatch(help, -1) {
 		usage, _, _ := run(t, "", command[1], "--help")
-		for _, flag := range regexp.MustCompile(`(?m)^      (--[a-z]+)`).FindAllStringSubmatch(usage, -1) {
+		for _, flag := range regexp.MustCompile(`(?m)^      (--[a-z-]+)`).FindAllStringSubmatch(usage, -1) {
 			if !strings.Contains(string(page), flag[1]) {
-				t.Errorf("bench %s %s is not in docs/commands.md", command[1], flag[1])
+				t.Errorf("bench %s %s is in neither docs/commands.md nor docs/gate.md", command[1], flag[1])
 			}
 		}
 	}
