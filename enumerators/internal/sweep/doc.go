@@ -1,44 +1,60 @@
-// Package sweep counts tours with a frontier sweep over dense, ranked states, in place.
+// Package sweep counts tours without drawing any. It enters the cells one at a time, and keeps, for each
+// way in which pieces of a tour can cross the boundary of the cells so far, the number of ways to get there.
+// The example in example_test.go traces a 3x3 board.
 //
-// # The cut
+// # States
 //
-// The sweep snakes through the grid. Its cut is the last cell entered, the vertex, and one
-// vertical edge in each other column:
+// The sweep snakes through the grid. The last cell entered is the vertex. The cut is the vertex,
+// and the vertical edge below the entered cells in each other column. A fragment is a piece of a
+// tour above the cut, and a plug is where a fragment crosses it. Here two fragments have three plugs:
 //
-//	. . . . .
-//	. . V | |     V is the vertex; each bar is an edge that a state uses or not
-//	| |
+//	o-o-o o-E     o is a cell, V the vertex, and E an end of the tour
+//	|   | |
+//	o-o V |
+//	  |   |
 //
-// A state is the mask of used edges, the number of edges that the vertex still needs (0, 1 or
-// 2), and a word that says how the used edges, the plugs, are joined above the cut. A vertex
-// that needs one edge is a plug too. In a word, ( and ) are the two ends of a fragment, and |
-// is a loose end: a fragment that stops at an end of the tour.
+//	  ( ) |       the word
+//
+// A state has three parts:
+//
+//   - The mask says which vertical edges are used.
+//   - The need is how many more edges the vertex must get: 0, 1 or 2. A vertex that needs one is a plug too.
+//   - The word says how the plugs are joined. ( and ) are the two ends of one fragment, and | is a
+//     loose end, whose fragment stops at an end of the tour. Fragments cannot cross, so brackets are enough.
 //
 // # No keys
 //
-// Each mask owns a block with a count for every word, in lexicographic order. Every edge joins
-// a black cell to a white one, so the colours of the used edges must make up for the colours
-// of the cells above them. That leaves a mask at most one possible need, and most masks none.
-// Because the sweep snakes, each bit of the mask keeps its colour, and each block its place.
-// The blocks of one colour sum form a slab, and the three slabs for the three needs a layer.
+// States are not hashed, because each one's place can be worked out. A block is the counts for one mask,
+// with the words in lexicographic order.
+//
+// Colour the grid as a chessboard. Every edge joins a black cell to a white one, so the colours of the used
+// edges must make up for the colours of the cells above them. That leaves a mask at most one possible need,
+// and most masks none. Because the sweep snakes, each bit of the mask keeps its colour, and so each block
+// its place. A slab is the blocks for one need, and a layer is the three slabs for one number of loose ends.
 //
 // # A step
 //
 // Entering a cell exchanges one bit of the mask: the edge above the new vertex for the edge
-// below the old one. Let A and B be the blocks with that bit off and on. By the need in A:
+// below the old one. Let A and B be the blocks with that bit off and on. Two operations edit a word:
 //
-//	0, 3   nothing moves
+//	cup   opens a fragment:                   (|)   becomes  (()|)
+//	cap   joins two plugs that are adjacent:  ()()  becomes  ()      and  ()|  becomes  |
+//
+// cap drops a word in which it would close a loop. By the need in A:
+//
 //	1      A, B = A+B, A                  the fragment goes on or turns
 //	2      A, B = cap(B), B+cup(A)        two plugs join, or a new fragment opens
 //
-// Masks that differ outside the bits of a few steps never meet. So those steps run together on
-// one group of blocks while it is in the cache, and threads take groups without locks.
+// and otherwise nothing moves. Masks that differ outside the bits of a few steps never meet. So those steps,
+// a stage, run together on one group of blocks while it is in the cache, and threads take groups without locks.
 //
 // # Exactness
 //
-// A first pass in floating point only adds numbers that are not negative, so its rounding error
-// has a proved bound, and it puts the count in a narrow interval. Passes modulo 63-bit primes
-// follow until their product exceeds the width of the interval.
+// A pass is one sweep in one arithmetic. A count that fits three words takes one pass in whole numbers (limbs.go).
+// Otherwise a first pass in floating point only adds numbers that are not negative, so its rounding error has a
+// proved bound, and it puts the count in a narrow interval. Passes modulo 63-bit primes follow until their
+// product exceeds the width of the interval. Where memory is tight, both use half a word (halves.go).
 //
-// The unit of work is an update: one count carried past one cell in one pass.
+// The unit of work is an update: one count carried past one cell in one pass. Updates are worked out from the
+// plan, as the size of the layers at each step. They are not counted, and include blocks that a step leaves alone.
 package sweep
