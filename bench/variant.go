@@ -110,10 +110,19 @@ func (p Problem[In, Out]) verifyVariant(ctx context.Context, v Variant[In, Out],
 }
 
 // slowCase is, for each effort, the time after which no larger case is tried.
-var slowCase = [...]time.Duration{problem.Quick: 10 * time.Millisecond, problem.Standard: 200 * time.Millisecond, problem.Long: 10 * time.Second}
+var slowCase = [...]time.Duration{
+	problem.Quick:    10 * time.Millisecond,
+	problem.Standard: 200 * time.Millisecond,
+	problem.Long:     10 * time.Second,
+}
 
 // verifyCases goes through the cases from the smallest, as far as the effort allows.
-func (p Problem[In, Out]) verifyCases(ctx context.Context, v Variant[In, Out], o Options, effort problem.Effort) (result problem.Verification) {
+func (p Problem[In, Out]) verifyCases(
+	ctx context.Context,
+	v Variant[In, Out],
+	o Options,
+	effort problem.Effort,
+) (result problem.Verification) {
 	const mostFailures = 5
 	bySize := slices.SortedStableFunc(slices.Values(p.Cases), func(a, b Case[In, Out]) int { return cmp.Compare(a.Size, b.Size) })
 	for _, c := range bySize {
@@ -138,7 +147,12 @@ func (p Problem[In, Out]) verifyCases(ctx context.Context, v Variant[In, Out], o
 	return result
 }
 
-func (p Problem[In, Out]) verifyCase(ctx context.Context, v Variant[In, Out], c Case[In, Out], o Options) (outcome problem.Outcome, err error) {
+func (p Problem[In, Out]) verifyCase(
+	ctx context.Context,
+	v Variant[In, Out],
+	c Case[In, Out],
+	o Options,
+) (outcome problem.Outcome, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)

@@ -36,7 +36,12 @@ func Command(problems ...bench.Any) *cobra.Command {
 	set, err := problem.Open(sealed...)
 	a := &app{set}
 	root := &cobra.Command{
-		Use: strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), Short: "Verify, time and profile the ways to solve a problem", Version: machine.Version(),
+		Use: strings.TrimSuffix(
+			filepath.Base(os.Args[0]),
+			".exe",
+		),
+		Short:              "Verify, time and profile the ways to solve a problem",
+		Version:            machine.Version(),
 		PersistentPreRunE:  func(*cobra.Command, []string) error { return err },
 		PersistentPostRunE: func(*cobra.Command, []string) error { return flushUnlessMain() },
 	}
@@ -46,9 +51,21 @@ func Command(problems ...bench.Any) *cobra.Command {
 		return root
 	}
 	root.AddCommand(
-		a.listCommand(), a.verifyCommand(), a.machineCommand(), a.runCommand(), a.reportCommand(), a.profileCommand(),
-		a.explainCommand(), a.tuneCommand(), a.compareCommand(), a.bisectCommand(),
-		&cobra.Command{Use: worker.Command, Hidden: true, RunE: func(cmd *cobra.Command, _ []string) error { return worker.Main(cmd.Context(), set) }},
+		a.listCommand(),
+		a.verifyCommand(),
+		a.machineCommand(),
+		a.runCommand(),
+		a.reportCommand(),
+		a.profileCommand(),
+		a.explainCommand(),
+		a.tuneCommand(),
+		a.compareCommand(),
+		a.bisectCommand(),
+		&cobra.Command{
+			Use:    worker.Command,
+			Hidden: true,
+			RunE:   func(cmd *cobra.Command, _ []string) error { return worker.Main(cmd.Context(), set) },
+		},
 	)
 	return root
 }

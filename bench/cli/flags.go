@@ -110,7 +110,7 @@ func (f *packageFlags) target() gobuild.Target {
 
 // check refuses a flag that would have no effect: one for problems beside --package, or one for packages without it.
 func (f *packageFlags) check(cmd *cobra.Command, forProblems, forPackages []string) error {
-	idle, reason := append(forPackages, "tags"), "needs --package"
+	idle, reason := slices.Concat(forPackages, []string{"tags"}), "needs --package"
 	if f.path != "" {
 		idle, reason = forProblems, "does not go with --package"
 	}

@@ -70,7 +70,8 @@ func (a *app) runCommand() *cobra.Command {
 	view := newView(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if err := pkg.check(cmd, append([]string{"strategy", "exec", "threads", "explain"}, cases.keys...), []string{"bench", "by", "work"}); err != nil {
+		forProblems := append([]string{"strategy", "exec", "threads", "explain"}, cases.keys...)
+		if err := pkg.check(cmd, forProblems, []string{"bench", "by", "work"}); err != nil {
 			return err
 		}
 		if choice.Cases, err = cases.cases(); err != nil {

@@ -120,8 +120,18 @@ func gate(ctx context.Context, bench, repo string, e edit) (gateTrial, error) {
 
 func gateTable(e experiment[gateTrial]) string {
 	t := human.Table{
-		Header: []string{"new code", "other core", "benchmark", "failed the gate", "slower", "no difference", "undecided", "faster", "median time"},
-		Align:  "lllrrrrrr",
+		Header: []string{
+			"new code",
+			"other core",
+			"benchmark",
+			"failed the gate",
+			"slower",
+			"no difference",
+			"undecided",
+			"faster",
+			"median time",
+		},
+		Align: "lllrrrrrr",
 	}
 	for _, edit := range edits {
 		for _, busy := range []bool{false, true} {
@@ -140,7 +150,7 @@ func gateTable(e experiment[gateTrial]) string {
 			}
 			condition, took := []string{edit.name, otherCore(busy)}, human.Roughly(verdict.Middle(seconds))
 			for _, name := range slices.Sorted(maps.Keys(counts)) {
-				row := append(condition, name, fmt.Sprintf("%d of %d", counts[name][regression], len(seconds)))
+				row := slices.Concat(condition, []string{name, fmt.Sprintf("%d of %d", counts[name][regression], len(seconds))})
 				for _, outcome := range []string{"worse", "same", "undecided", "better"} {
 					row = append(row, strconv.Itoa(counts[name][outcome]))
 				}

@@ -57,8 +57,16 @@ func measureRepeats(ctx context.Context, bench string) error {
 
 func repeatTable(e experiment[repeatTrial]) string {
 	t := human.Table{
-		Header: []string{"other core", "strategy", "est-cycles/rec", "five runs: cycles", "five runs: speed-up", "intervals that hold", "longest run"},
-		Align:  "llrrrrr",
+		Header: []string{
+			"other core",
+			"strategy",
+			"est-cycles/rec",
+			"five runs: cycles",
+			"five runs: speed-up",
+			"intervals that hold",
+			"longest run",
+		},
+		Align: "llrrrrr",
 	}
 	for _, busy := range []bool{false, true} {
 		runs := slices.DeleteFunc(slices.Clone(e.Trials), func(trial repeatTrial) bool { return trial.Busy != busy })

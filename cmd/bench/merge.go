@@ -26,7 +26,8 @@ func mergeCommand() *cobra.Command {
 					return err
 				}
 				more, err := tour.ReadShards(input)
-				if _ = input.Close(); err != nil {
+				_ = input.Close()
+				if err != nil {
 					return fmt.Errorf("%s: %w", name, err)
 				}
 				shards = append(shards, more...)

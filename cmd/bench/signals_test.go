@@ -19,7 +19,8 @@ import (
 func startUntil(t *testing.T, dir, pattern string, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "bench"), args...)
-	if cmd.Dir = dir; cmd.Start() != nil {
+	cmd.Dir = dir
+	if cmd.Start() != nil {
 		t.Fatal("cannot start bench")
 	}
 	for range 60_000 {

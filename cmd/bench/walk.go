@@ -24,7 +24,13 @@ type ruleFlags struct {
 
 func (f *ruleFlags) register(cmd *cobra.Command) {
 	f.piece = console.ChoiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free", "knight", "king")
-	f.pick = console.ChoiceFlag(cmd, "pick", "which candidate it takes; the knight and the king take the lowest unless this is given", "nearest", "lowest")
+	f.pick = console.ChoiceFlag(
+		cmd,
+		"pick",
+		"which candidate it takes; the knight and the king take the lowest unless this is given",
+		"nearest",
+		"lowest",
+	)
 	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "any", "prefer-prime")
 	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for rules that go on for ever, else 1000000)")
 }

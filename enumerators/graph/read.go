@@ -37,7 +37,8 @@ func Read(r io.Reader, name string) (g Graph, warnings []string, err error) {
 	}
 	for line := range strings.Lines(text) {
 		reader.line++
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		if err := readLine(line); err != nil {

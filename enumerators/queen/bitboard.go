@@ -97,7 +97,8 @@ func (b *bitBoard) slide(w *walker) {
 	leaving := row.empty(east) | rising.empty(east)<<1 | column.empty(north)<<2 | falling.empty(west)<<3 |
 		row.empty(west)<<4 | rising.empty(west)<<5 | column.empty(south)<<6 | falling.empty(east)<<7
 	w.Examined += uint64(len(w.directions))
-	if found &= b.directions; found != 0 {
+	found &= b.directions
+	if found != 0 {
 		b.offerBest(w, found)
 	}
 	for leaving &= b.directions; leaving != 0; leaving &= leaving - 1 {
@@ -127,7 +128,8 @@ func (b *bitBoard) follow(w *walker, h *heading) {
 	for x, y, t := b.x, b.y, uint64(0); ; {
 		steps := min(stepsToLeave(x, h.dx), stepsToLeave(y, h.dy))
 		x, y, t = x+steps*h.dx, y+steps*h.dy, t+steps
-		if through = through.around[(x+tileSide)/tileSide][(y+tileSide)/tileSide]; through == nil {
+		through = through.around[(x+tileSide)/tileSide][(y+tileSide)/tileSide]
+		if through == nil {
 			b.probe(w, d, int64(t))
 			return
 		}

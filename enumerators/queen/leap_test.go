@@ -24,7 +24,15 @@ func (s released) Supports(r queen.Rule) error {
 }
 
 func TestOnlyLeapersAreOfferedLeaps(t *testing.T) {
-	plain, leaper := verify.Walks(t.Context(), released{queen.Fastest(), t}, verify.Quick), verify.Walks(t.Context(), queen.Fastest(), verify.Quick)
+	plain, leaper := verify.Walks(
+		t.Context(),
+		released{queen.Fastest(), t},
+		verify.Quick,
+	), verify.Walks(
+		t.Context(),
+		queen.Fastest(),
+		verify.Quick,
+	)
 	if plain.Err() != nil || leaper.Err() != nil || leaper.Passed <= plain.Passed {
 		t.Errorf("%+v, and as a leaper %+v", plain, leaper)
 	}

@@ -42,7 +42,8 @@ func (b *mapBoard) slide(w *walker) {
 	for _, d := range w.directions {
 		for t := int64(1); t > 0 && w.ctx.Err() == nil; t = w.next(d, t) {
 			p := w.at.plus(t, d)
-			if w.Examined++; b.visited[p] {
+			w.Examined++
+			if b.visited[p] {
 				break
 			}
 			if b.isTarget(p.Number()) {
@@ -58,7 +59,8 @@ func (b *mapBoard) jump(w *walker) {
 		for i := -radius; i < radius && w.ctx.Err() == nil; i++ {
 			for _, d := range [4]Point{{radius, i}, {-i, radius}, {-radius, -i}, {i, -radius}} {
 				p := w.at.plus(1, d)
-				if w.Examined++; !b.visited[p] && b.isTarget(p.Number()) {
+				w.Examined++
+				if !b.visited[p] && b.isTarget(p.Number()) {
 					w.offer(p)
 				}
 			}

@@ -42,7 +42,8 @@ func TestCandidates(t *testing.T) {
 				got = append(got, line.Candidate)
 			}
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("from a(%d): %v, want %v", terms, got, want)
 		}
 	}

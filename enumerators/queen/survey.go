@@ -41,7 +41,8 @@ func Survey(ctx context.Context, r Rule, last int64, threads int, o Options) ite
 					return
 				}
 			}
-			if first.Start += int64(len(outcomes)); o.Progress != nil {
+			first.Start += int64(len(outcomes))
+			if o.Progress != nil {
 				o.Progress(float64(first.Start-r.Start) / float64(last-r.Start+1))
 			}
 		}

@@ -22,7 +22,12 @@ type TooFewError struct {
 }
 
 func (e *TooFewError) Error() string {
-	return fmt.Sprintf("too few terms: %d fit no recurrence with %d to spare as a check; it would take at least %d, if there is one", e.Terms, minFurther, e.Need)
+	return fmt.Sprintf(
+		"too few terms: %d fit no recurrence with %d to spare as a check; it would take at least %d, if there is one",
+		e.Terms,
+		minFurther,
+		e.Need,
+	)
 }
 
 // Find returns the shortest recurrence of the terms, the first of which is a(first). Any list fits
@@ -62,7 +67,13 @@ func Find(ctx context.Context, terms []*big.Int, first int) (Recurrence, error) 
 		if denominator == nil || !annihilates(ctx, cleared(denominator), terms) {
 			continue
 		}
-		r := Recurrence{First: first, From: first + length, Initial: slices.Clone(terms[:length]), Terms: len(terms), Further: len(terms) - 2*length}
+		r := Recurrence{
+			First:   first,
+			From:    first + length,
+			Initial: slices.Clone(terms[:length]),
+			Terms:   len(terms),
+			Further: len(terms) - 2*length,
+		}
 		for _, c := range trim(denominator)[1:] {
 			r.Coefficients = append(r.Coefficients, c.Neg(c))
 		}
@@ -96,7 +107,8 @@ func berlekampMassey(ctx context.Context, terms []*big.Int, p uint64) ([]uint64,
 		for i, c := range previous {
 			next[i+shift] = (next[i+shift] + primes.Mul(factor, c, p)) % p
 		}
-		if shift++; len(next) > len(current) {
+		shift++
+		if len(next) > len(current) {
 			previous, previousInverse, shift = current, primes.Inverse(discrepancy, p), 1
 		}
 		current = next
@@ -112,7 +124,8 @@ func lift(moduli []uint64, images [][]uint64) []*big.Rat {
 		for j, image := range images {
 			residues[j] = image[i]
 		}
-		if lifted[i] = fraction(basis.Combine(residues)); lifted[i] == nil {
+		lifted[i] = fraction(basis.Combine(residues))
+		if lifted[i] == nil {
 			return nil
 		}
 	}

@@ -33,7 +33,12 @@ func (f FirstOrder) Solve() ClosedForm {
 // Write states the recurrence for a sequence with the given name.
 func (f FirstOrder) Write(name string) string {
 	parts := []string{name + "(n)", writeBase(f.D) + "^n"}
-	return fmt.Sprintf("%s(1) = %s, %[1]s(n+1) = %[3]s", name, f.P.RatString(), writeSum([]*big.Rat{f.B, f.C}, func(i int) string { return parts[i] }))
+	return fmt.Sprintf(
+		"%s(1) = %s, %[1]s(n+1) = %[3]s",
+		name,
+		f.P.RatString(),
+		writeSum([]*big.Rat{f.B, f.C}, func(i int) string { return parts[i] }),
+	)
 }
 
 // At evaluates the form for an n from 1.
@@ -86,7 +91,8 @@ func (r Recurrence) Alternate(from int) (FirstOrder, bool) {
 		for i := 0; n >= r.From && i < r.Order(); i++ {
 			term.Add(term, new(big.Rat).Mul(r.Coefficients[i], terms[len(terms)-1-i]))
 		}
-		if terms = append(terms, term); n >= from && (n-from)%2 == 0 {
+		terms = append(terms, term)
+		if n >= from && (n-from)%2 == 0 {
 			alternate = append(alternate, term)
 		}
 	}

@@ -123,7 +123,8 @@ func logLargestRoot(ctx context.Context, q []*big.Int) logarithm {
 			logRoot.rest += math.Ldexp(float64(shift), -squarings)
 		}
 		for k, c := range p {
-			if c.SetMantExp(c, -shift*k); c.MantExp(nil) < negligible {
+			c.SetMantExp(c, -shift*k)
+			if c.MantExp(nil) < negligible {
 				c.SetInt64(0)
 			}
 		}
@@ -142,7 +143,8 @@ func squareRoots(ctx context.Context, p []*big.Float) []*big.Float {
 	for k := range p {
 		sum := new(big.Float).Mul(p[k], p[k])
 		for i := 1; i <= k && k+i < len(p) && ctx.Err() == nil; i++ {
-			if product.Mul(p[k-i], p[k+i]).SetMantExp(&product, 1); i%2 == 1 {
+			product.Mul(p[k-i], p[k+i]).SetMantExp(&product, 1)
+			if i%2 == 1 {
 				product.Neg(&product)
 			}
 			sum.Add(sum, &product)

@@ -60,7 +60,7 @@ func withoutLabel(line string, termsSoFar int) (string, error) {
 	length := len(label.FindString(line))
 	if match := rIndex.FindStringSubmatch(line); match != nil {
 		if match[1] != strconv.Itoa(termsSoFar+1) {
-			return "", fmt.Errorf("R's index [%s] does not follow the %d terms before it", match[1], termsSoFar)
+			return "", fmt.Errorf("the index [%s] does not follow the %d terms before it", match[1], termsSoFar)
 		}
 		length = len(match[0]) - 1
 	}
@@ -71,7 +71,8 @@ func withoutLabel(line string, termsSoFar int) (string, error) {
 func withoutComment(line string) (string, error) {
 	for field := range strings.FieldsFuncSeq(line, isSeparator) {
 		if missingValue.MatchString(field) {
-			column := utf8.RuneCountInString(line[:strings.Index(line, field)]) + 1
+			before, _, _ := strings.Cut(line, field)
+			column := utf8.RuneCountInString(before) + 1
 			return "", fmt.Errorf("column %d: %q stands where a term is missing", column, field)
 		}
 		if strings.Contains(field, "#") {

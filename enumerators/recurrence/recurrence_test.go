@@ -84,7 +84,8 @@ func TestFind(t *testing.T) {
 		r, err := fit(test.terms)
 		growth, growthErr := r.Growth(t.Context())
 		if errors.Join(err, growthErr) != nil || r.String() != test.formula || r.GeneratingFunction() != test.function || r.From != test.from || r.Proved ||
-			math.Abs(growth.Rate-test.growth.Rate) > 1e-11 || growth.Power != test.growth.Power {
+			math.Abs(growth.Rate-test.growth.Rate) > 1e-11 ||
+			growth.Power != test.growth.Power {
 			t.Errorf("%q: %v from %d, %s, %+v, %v", test.terms, r, r.From, r.GeneratingFunction(), growth, err)
 		}
 	}

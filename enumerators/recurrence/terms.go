@@ -177,11 +177,20 @@ func (r *termReader) arrange() (terms []*big.Int, first int, err error) {
 	for i, line := range lines {
 		switch index := line.values[0]; {
 		case len(line.values) != 2:
-			return nil, 0, fmt.Errorf("line %d: a line of a b-file has an index and a value, and this one has %d numbers", line.number, len(line.values))
+			return nil, 0, fmt.Errorf(
+				"line %d: a line of a b-file has an index and a value, and this one has %d numbers",
+				line.number,
+				len(line.values),
+			)
 		case index.BitLen() > 30:
 			return nil, 0, fmt.Errorf("line %d: the index is too large", line.number)
 		case i > 0 && !follows(i):
-			return nil, 0, fmt.Errorf("line %d: index %v does not follow %v; two numbers a line are read as a b-file", line.number, index, lines[i-1].values[0])
+			return nil, 0, fmt.Errorf(
+				"line %d: index %v does not follow %v; two numbers a line are read as a b-file",
+				line.number,
+				index,
+				lines[i-1].values[0],
+			)
 		}
 		terms = append(terms, line.values[1])
 	}

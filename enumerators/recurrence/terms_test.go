@@ -95,7 +95,7 @@ func TestMissingAndGroupedTermsAreRefused(t *testing.T) {
 		"NaN\n5\n11\n":                     "line 1",
 		"2,5,,23,47":                       "a cell is empty",
 		"1 2 3 4 5\n2 5 11 23 47":          "line 1 may be the indices",
-		"[1] 2 5\n[4] 23 47":               "line 2, R's index [4]",
+		"[1] 2 5\n[4] 23 47":               "line 2, the index [4]",
 	} {
 		if terms, _, err := recurrence.ReadTerms(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, %v; want %s", text, terms, err, want)

@@ -62,7 +62,8 @@ func (b Board) grid() (grid.Grid, error) {
 	case g.Hole[b.index(start)] && !b.Closed:
 		return grid.Grid{}, fmt.Errorf("the start %v is a hole: choose another start", start)
 	}
-	if g.Start = b.index(start); g.Hole[g.Start] {
+	g.Start = b.index(start)
+	if g.Hole[g.Start] {
 		g.Start = max(0, slices.Index(g.Hole, false))
 	}
 	if fixedEnd {

@@ -84,7 +84,8 @@ func FuzzCheckpoint(f *testing.F) {
 			t.Fatal(err)
 		}
 		at %= uint32(len(data))
-		if data[at] ^= max(flip, 1); truncate {
+		data[at] ^= max(flip, 1)
+		if truncate {
 			data = data[:at]
 		}
 		if err := os.WriteFile(file, data, 0o666); err != nil {

@@ -25,7 +25,8 @@ var naive = &search{
 type naiveSearch struct{ copying }
 
 func (s *naiveSearch) visit(p position) {
-	if s.Recursions++; s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
+	s.Recursions++
+	if s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
 		s.stopped = true
 	}
 	head := p.head()

@@ -42,7 +42,8 @@ func ParseSize(text string) (Board, error) {
 
 // ReadBoard reads a board file, which has a line a row: . is free, # a hole, S the start and E a
 // fixed end. Case, separators between cells, blank lines around the board and the encoding do
-// not matter, and cells may be quoted, as in CSV. An empty cell is refused. The caller may still set Start or Closed, so the board is not validated.
+// not matter, and cells may be quoted, as in CSV. An empty cell is refused.
+// The caller may still set Start or Closed, so the board is not validated.
 func ReadBoard(r io.Reader) (Board, error) {
 	text, err := textfile.Read(r, maxBoardFile)
 	if err != nil {
@@ -54,6 +55,11 @@ func ReadBoard(r io.Reader) (Board, error) {
 	for line := range strings.Lines(text) {
 		number++
 		cols, column, err := b.readRow(line)
+		if err == nil && cols > 0 {
+			if empty, shapeErr := first.check(line); shapeErr != nil {
+				column, err = empty, shapeErr
+			}
+		}
 		switch {
 		case err != nil:
 		case cols == 0:
@@ -67,9 +73,6 @@ func ReadBoard(r io.Reader) (Board, error) {
 			err = fmt.Errorf("this row has %d cells and the first has %d", cols, b.Cols)
 		case b.Rows+1 > maxCells/cols:
 			err = fmt.Errorf("a board has at most %d cells", maxCells)
-		}
-		if empty, shapeErr := first.check(line); shapeErr != nil {
-			column, err = empty, shapeErr
 		}
 		if err != nil {
 			return Board{}, fmt.Errorf("line %d, column %d: %w", number, column, err)

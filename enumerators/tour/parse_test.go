@@ -78,10 +78,23 @@ func FuzzReadBoard(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, closed bool) {
 		b, err := tour.ReadBoard(strings.NewReader(text))
-		if b.Closed = closed; err != nil || b.Validate() != nil || b.Rows*b.Cols > 36 {
+		b.Closed = closed
+		if err != nil || b.Validate() != nil || b.Rows*b.Cols > 36 {
 			return
 		}
-		if swept, searched := count(t, "frontier", b, tour.Options{}), count(t, "lookahead", b, tour.Options{}); swept.Tours.Cmp(searched.Tours) != 0 {
+		if swept, searched := count(
+			t,
+			"frontier",
+			b,
+			tour.Options{},
+		), count(
+			t,
+			"lookahead",
+			b,
+			tour.Options{},
+		); swept.Tours.Cmp(
+			searched.Tours,
+		) != 0 {
 			t.Errorf("%v: frontier gives %v and lookahead %v", b, swept.Tours, searched.Tours)
 		}
 	})

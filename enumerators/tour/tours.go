@@ -32,7 +32,8 @@ func All(ctx context.Context, b Board) iter.Seq2[Tour, error] {
 		cursor, wanted := tree.New(g, tree.Lookahead), true
 		cursor.Walk(func() bool {
 			if cursor.IsTour() {
-				if cells = cursor.Path(cells[:0]); !g.Closed || cells[1] < cells[len(cells)-1] {
+				cells = cursor.Path(cells[:0])
+				if !g.Closed || cells[1] < cells[len(cells)-1] {
 					wanted = yield(numbered(cells), nil)
 				}
 			}

@@ -31,7 +31,8 @@ var womack = &search{
 type womackSearch struct{ copying }
 
 func (s *womackSearch) visit(p position, came Cell) {
-	if s.Recursions++; s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
+	s.Recursions++
+	if s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
 		s.stopped = true
 	}
 	head := p.head()

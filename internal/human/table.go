@@ -86,7 +86,8 @@ func Markdown(text string) string { return markdown.Replace(Printable(text)) }
 
 // CSV keeps a spreadsheet from taking text for a formula.
 func CSV(text string) string {
-	if text = Printable(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+	text = Printable(text)
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
 		return "'" + text
 	}
 	return text

@@ -33,11 +33,26 @@ type Chart struct {
 
 // The colours of Okabe and Ito, which are told apart with any colour vision.
 var (
-	palette = []color.RGBA{{0x00, 0x72, 0xB2, 255}, {0xD5, 0x5E, 0x00, 255}, {0x00, 0x9E, 0x73, 255}, {0xCC, 0x79, 0xA7, 255}, {0xE6, 0x9F, 0x00, 255}, {0x56, 0xB4, 0xE9, 255}}
-	glyphs  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}}
-	dashes  = [][]vg.Length{nil, {5, 2}, {1.5, 2}, {7, 2, 1.5, 2}}
-	ink     = color.RGBA{0x22, 0x22, 0x23, 255}
-	faint   = color.RGBA{0xDD, 0xDD, 0xDE, 255}
+	palette = []color.RGBA{
+		{0x00, 0x72, 0xB2, 255},
+		{0xD5, 0x5E, 0x00, 255},
+		{0x00, 0x9E, 0x73, 255},
+		{0xCC, 0x79, 0xA7, 255},
+		{0xE6, 0x9F, 0x00, 255},
+		{0x56, 0xB4, 0xE9, 255},
+	}
+	glyphs = []draw.GlyphDrawer{
+		draw.CircleGlyph{},
+		draw.BoxGlyph{},
+		draw.PyramidGlyph{},
+		draw.CircleGlyph{},
+		draw.BoxGlyph{},
+		draw.PyramidGlyph{},
+		draw.RingGlyph{},
+	}
+	dashes = [][]vg.Length{nil, {5, 2}, {1.5, 2}, {7, 2, 1.5, 2}}
+	ink    = color.RGBA{0x22, 0x22, 0x23, 255}
+	faint  = color.RGBA{0xDD, 0xDD, 0xDE, 255}
 )
 
 // File returns the chart as a file of its own, on white.

@@ -80,7 +80,10 @@ func (b *bisection) try(ctx context.Context, commit string) error {
 	}
 	var watched []*Row
 	if err == nil {
-		watched = slices.DeleteFunc(slices.Clone(c.Rows), func(r *Row) bool { return r.Fault != "" || !slices.Contains(b.regressed, r.Name+" "+r.Unit) })
+		watched = slices.DeleteFunc(
+			slices.Clone(c.Rows),
+			func(r *Row) bool { return r.Fault != "" || !slices.Contains(b.regressed, r.Name+" "+r.Unit) },
+		)
 		err = c.Err(false)
 	}
 	if len(watched) == 0 {

@@ -229,7 +229,10 @@ func (c *Comparison) Err(strict bool) error {
 	case c.needed > 0:
 		return fmt.Errorf("too few samples to decide any row: it takes %d samples a side, as from go test -count=%[1]d", c.needed)
 	case strict && undecided > 0:
-		return console.WithStatus(console.ExitUndecided, fmt.Errorf("%s could not be decided, and --strict is set", human.Plural(undecided, "row")))
+		return console.WithStatus(
+			console.ExitUndecided,
+			fmt.Errorf("%s could not be decided, and --strict is set", human.Plural(undecided, "row")),
+		)
 	case strict && c.count(func(r *Row) bool { return r.Gated }) == 0:
 		return console.WithStatus(console.ExitUndecided, errors.New("no row can fail, and --strict is set"))
 	}

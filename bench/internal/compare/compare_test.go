@@ -29,7 +29,14 @@ func samples(n, nanoseconds, spread int, more string) string {
 func TestFiles(t *testing.T) {
 	plain := samples(10, 1000, 1, "")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(plain, "\n", "\r\n"))
-	chatty := "2026/01/01 starting\n" + strings.ReplaceAll(plain, "-8   \t", "-8   \tlog: warming up\nmore output\n") + strings.Repeat("x", 1<<17) + "\nPASS\n"
+	chatty := "2026/01/01 starting\n" + strings.ReplaceAll(
+		plain,
+		"-8   \t",
+		"-8   \tlog: warming up\nmore output\n",
+	) + strings.Repeat(
+		"x",
+		1<<17,
+	) + "\nPASS\n"
 	for name, test := range map[string]struct {
 		old, new, want string
 		fails          bool
@@ -134,7 +141,10 @@ func TestIdenticalCodeSeldomFailsHoweverManyRows(t *testing.T) {
 			for i := range times {
 				times[i] = math.Exp(random.ExpFloat64() / 3)
 			}
-			results.Series = append(results.Series, &gobuild.Series{Name: fmt.Sprint("Row", row), Values: map[string][]float64{gobuild.TimeUnit: times}})
+			results.Series = append(
+				results.Series,
+				&gobuild.Series{Name: fmt.Sprint("Row", row), Values: map[string][]float64{gobuild.TimeUnit: times}},
+			)
 		}
 		return results
 	}

@@ -169,7 +169,14 @@ type jsonRow struct {
 func (c *Comparison) MarshalJSON() ([]byte, error) {
 	rows := []jsonRow{}
 	for _, r := range c.Rows {
-		row := jsonRow{Name: r.Name, Unit: r.Unit, Samples: r.Samples, Regression: r.Regression, Verdict: cmp.Or(r.Verdict, "failed"), Error: r.Fault}
+		row := jsonRow{
+			Name:       r.Name,
+			Unit:       r.Unit,
+			Samples:    r.Samples,
+			Regression: r.Regression,
+			Verdict:    cmp.Or(r.Verdict, "failed"),
+			Error:      r.Fault,
+		}
 		if r.Fault == "" {
 			row.Old, row.New = report.Finite(r.Old), report.Finite(r.New)
 			row.Ratio, row.Low, row.High = report.Finite(r.Ratio.Value), report.Finite(r.Ratio.Low), report.Finite(r.Ratio.High)
@@ -203,8 +210,15 @@ func CheckFolder(dir string) error {
 // Write stores each side's samples in Go's format, and one page.
 func (c *Comparison) Write(dir string) error {
 	page := report.Comparison{
-		Title: fmt.Sprintf("%.12s against %.12s", filepath.Base(c.Sides[1]), filepath.Base(c.Sides[0])), Summary: c.Summary(), Failed: c.Err(false) != nil,
-		Sections: []report.Section{{Title: "Benchmarks", Table: c.Table()}}, Warnings: c.Notes(),
+		Title: fmt.Sprintf(
+			"%.12s against %.12s",
+			filepath.Base(c.Sides[1]),
+			filepath.Base(c.Sides[0]),
+		),
+		Summary:  c.Summary(),
+		Failed:   c.Err(false) != nil,
+		Sections: []report.Section{{Title: "Benchmarks", Table: c.Table()}},
+		Warnings: c.Notes(),
 	}
 	for _, d := range c.Differences {
 		page.Sections = append(page.Sections,
@@ -213,9 +227,16 @@ func (c *Comparison) Write(dir string) error {
 		page.Profiles = append(page.Profiles, d.Profiles[1], d.Profiles[0])
 	}
 	return errors.Join(
-		atomicfile.Write(filepath.Join(dir, oldName), func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.old }) }),
-		atomicfile.Write(filepath.Join(dir, newName), func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.new }) }),
-		atomicfile.Write(filepath.Join(dir, PageName), page.Write))
+		atomicfile.Write(
+			filepath.Join(dir, oldName),
+			func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.old }) },
+		),
+		atomicfile.Write(
+			filepath.Join(dir, newName),
+			func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.new }) },
+		),
+		atomicfile.Write(filepath.Join(dir, PageName), page.Write),
+	)
 }
 
 func (c *Comparison) writeSamples(out io.Writer, side func(*pair) *gobuild.Series) error {

@@ -150,7 +150,8 @@ func processorSuffixes(all []*gobuild.Series) map[string]bool {
 		}
 	}
 	// Both Hash/size-64 and Sum/n-64 prove nothing if a name beside them has no number at all.
-	if firstEnding[""] != "" && !slices.ContainsFunc(all, func(s *gobuild.Series) bool { return s.Failure != "" || certainSuffix.MatchString(s.Name) }) {
+	isTelling := func(s *gobuild.Series) bool { return s.Failure != "" || certainSuffix.MatchString(s.Name) }
+	if firstEnding[""] != "" && !slices.ContainsFunc(all, isTelling) {
 		return nil
 	}
 	return suffixes

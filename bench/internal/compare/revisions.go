@@ -143,7 +143,8 @@ func (c *Comparison) findBenchmarks(ctx context.Context, w *workshop, builds [2]
 			progress((float64(i) + float64(n)/float64(len(packages))) / 2)
 			if !p.HasTests() && p.Error == nil {
 				// A package without tests must still compile.
-				if _, err := w.Go(ctx, b.target.Dir, b.target.Env, slices.Concat([]string{"list", "-export", "-buildvcs=false"}, c.Flags, []string{p.ImportPath})...); err != nil {
+				compile := slices.Concat([]string{"list", "-export", "-buildvcs=false"}, c.Flags, []string{p.ImportPath})
+				if _, err := w.Go(ctx, b.target.Dir, b.target.Env, compile...); err != nil {
 					results.Crash = human.Line(fmt.Sprintf("cannot build %s: %v", p.ImportPath, err))
 				}
 				continue

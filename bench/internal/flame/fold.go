@@ -60,7 +60,8 @@ func fold(p *profile.Profile, witness stack) []stack {
 	}
 	for i, sample := range p.Sample {
 		lines := stackOf(sample)
-		if stacks[i], cut[i] = lines.folded(), len(lines) >= maxFrames; !cut[i] {
+		stacks[i], cut[i] = lines.folded(), len(lines) >= maxFrames
+		if !cut[i] {
 			learn(stacks[i])
 		}
 	}

@@ -153,7 +153,8 @@ func (w *witness) stack() stack {
 	var lines stack
 	for frames, more := runtime.CallersFrames(*callers), true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); frame.Function != "runtime.goexit" { // profiles leave it out
+		frame, more = frames.Next()
+		if frame.Function != "runtime.goexit" { // profiles leave it out
 			lines = append(lines, profile.Line{Function: &profile.Function{Name: frame.Function, Filename: frame.File}, Line: int64(frame.Line)})
 		}
 	}

@@ -139,7 +139,10 @@ func withStacks(raw *profile.Profile, stacks []stack) *profile.Profile {
 				functions[at.function], p.Function = &function, append(p.Function, &function)
 			}
 			if locations[at] == nil {
-				locations[at] = &profile.Location{ID: uint64(len(p.Location) + 1), Line: []profile.Line{{Function: functions[at.function], Line: at.line}}}
+				locations[at] = &profile.Location{
+					ID:   uint64(len(p.Location) + 1),
+					Line: []profile.Line{{Function: functions[at.function], Line: at.line}},
+				}
 				p.Location = append(p.Location, locations[at])
 			}
 			p.Sample[i].Location = append(p.Sample[i].Location, locations[at])

@@ -27,15 +27,19 @@ const number = `[-+]?(?:\d[\d.]*(?:[eE][-+]?\d+)?|NaN|Inf)`
 var (
 	colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 	// What CI systems put before each line: a time, perhaps after the job's name; a step of a Docker build; or a service.
-	linePrefix = regexp.MustCompile(`^(?:(?:[^\t]*\t){0,2}\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d[\d.,]*(?:Z|[-+]\d\d:?\d\d)?\]?(?: \d\d[OE][ +]|[ \t])|#\d+ \d+\.\d+ |\[[^\]]+\] |[\w.-]+ +\| )+`)
+	linePrefix = regexp.MustCompile(
+		`^(?:(?:[^\t]*\t){0,2}\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d[\d.,]*(?:Z|[-+]\d\d:?\d\d)?\]?(?: \d\d[OE][ +]|[ \t])|#\d+ \d+\.\d+ |\[[^\]]+\] |[\w.-]+ +\| )+`,
+	)
 	// A benchmark's name goes on with no lower-case letter, which tells it from "Benchmarking".
 	nameAtStart  = regexp.MustCompile(`^\s*(Benchmark(?:[^\p{Ll}\s]\S*)?)(?:\s|$)`)
 	wholeResult  = regexp.MustCompile(`(?:^|\s)(Benchmark(?:[^\p{Ll}\s]\S*)?\s+\d+(?:\s+` + number + `\s+\S+)+)\s*$`)
 	figuresAtEnd = regexp.MustCompile(`\d+\s+` + number + `\s+\S+/\S+(?:\s+` + number + `\s+\S+)*\s*$`)
 	failLine     = regexp.MustCompile(`--- FAIL: Benchmark(\S*)`)
-	crashLine    = regexp.MustCompile(`(?:^|\t)((?:panic: |fatal error: |signal: |SIG[A-Z]+: |\*\*\* Test killed|--- FAIL: |Killed$).*)|^(FAIL\s.*\[\w+ failed\])`)
-	exitLine     = regexp.MustCompile(`^(FAIL(\s|$)|exit status \d)`)
-	stackFrame   = regexp.MustCompile(`^\S+\.Benchmark(\w*)[(.]`)
+	crashLine    = regexp.MustCompile(
+		`(?:^|\t)((?:panic: |fatal error: |signal: |SIG[A-Z]+: |\*\*\* Test killed|--- FAIL: |Killed$).*)|^(FAIL\s.*\[\w+ failed\])`,
+	)
+	exitLine   = regexp.MustCompile(`^(FAIL(\s|$)|exit status \d)`)
+	stackFrame = regexp.MustCompile(`^\S+\.Benchmark(\w*)[(.]`)
 )
 
 // longestLine is far beyond any result, and within what benchfmt reads.

@@ -95,7 +95,11 @@ func (p Package) HasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles)
 
 // List returns the packages that a target names, such as ./...
 func (s *Scratch) List(ctx context.Context, t Target) ([]Package, error) {
-	args := slices.Concat([]string{"list", "-e", "-buildvcs=false", "-json=ImportPath,Dir,Module,TestGoFiles,XTestGoFiles,Error"}, t.Flags, []string{"--", t.Package})
+	args := slices.Concat(
+		[]string{"list", "-e", "-buildvcs=false", "-json=ImportPath,Dir,Module,TestGoFiles,XTestGoFiles,Error"},
+		t.Flags,
+		[]string{"--", t.Package},
+	)
 	output, err := s.Go(ctx, t.Dir, t.Env, args...)
 	var packages []Package
 	for decoder := json.NewDecoder(strings.NewReader(output)); err == nil && decoder.More(); {

@@ -37,7 +37,13 @@ const glance = 5 * time.Millisecond
 // Tests prepares to link the tests of a package that List returned.
 func (s *Scratch) Tests(t Target, p Package) *Tests {
 	t.Package = p.ImportPath
-	return &Tests{Linker: Linker{Scratch: s, Target: t, Test: true}, ImportPath: p.ImportPath, Module: p.Module.Path, folder: p.Dir, calls: map[string]int{}}
+	return &Tests{
+		Linker:     Linker{Scratch: s, Target: t, Test: true},
+		ImportPath: p.ImportPath,
+		Module:     p.Module.Path,
+		folder:     p.Dir,
+		calls:      map[string]int{},
+	}
 }
 
 // Rebuilt returns the same tests under another target. It shares the binaries if the build is the same.
@@ -193,7 +199,8 @@ func (t *Tests) runOne(ctx context.Context, name string, o measure.Order, env []
 func (t *Tests) Profile(ctx context.Context, name string, seconds float64, length time.Duration) (cpu, allocs *flame.Recording, err error) {
 	stem := filepath.Join(t.Scratch.Dir, fmt.Sprint("profile-", t.Scratch.binaries.Add(1)))
 	calls := int(min(max(1, length.Seconds()/seconds), float64(max(1, t.calls[name]))*float64(4*length/glance), 1e9))
-	if _, _, err := t.runOne(ctx, name, measure.Order{Calls: calls}, nil, "-test.cpuprofile="+stem+".cpu", "-test.memprofile="+stem+".mem"); err != nil {
+	profiles := []string{"-test.cpuprofile=" + stem + ".cpu", "-test.memprofile=" + stem + ".mem"}
+	if _, _, err := t.runOne(ctx, name, measure.Order{Calls: calls}, nil, profiles...); err != nil {
 		return nil, nil, err
 	}
 	cpu, cpuErr := flame.Open(stem+".cpu", calls)

@@ -42,16 +42,16 @@ var ClockCost = sync.OnceValue(func() time.Duration {
 // What a probe writes has a fixed address, since its speed depends on where in a page that is.
 var (
 	probeWords [64]int
-	probeRoot  float64
+	probeRoot  float64 //nolint:unused // the store to it is the work
 )
 
 // TakeProbe takes a probe that began at a time. Only one goroutine may do so at once.
 func TakeProbe(began time.Duration) Probe {
-	independentAdds(3, addRounds)
+	independentAdds(3, addRounds) //nolint:staticcheck // only its time is wanted
 	added := Now()
 	queuedStores(&probeWords, 3, storeRounds)
 	stored := Now()
-	multiplyChain(3, 0, multiplyRounds)
+	multiplyChain(3, 0, multiplyRounds) //nolint:staticcheck // likewise
 	multiplied := Now()
 	nanos := func(d time.Duration) uint16 { return uint16(min(max(d-ClockCost(), 1), math.MaxUint16)) }
 	return Probe{nanos(added - began), nanos(stored - added), nanos(multiplied - stored)}

@@ -41,11 +41,13 @@ func TestServesOnLoopbackOnly(t *testing.T) {
 			t.Fatal(err)
 		}
 		body, _ := io.ReadAll(response.Body)
-		if _ = response.Body.Close(); !strings.Contains(string(body), want) {
+		_ = response.Body.Close()
+		if !strings.Contains(string(body), want) {
 			t.Errorf("as %s: %.200s", host, body)
 		}
 	}
-	if stop(); !errors.Is(<-served, context.Canceled) {
+	stop()
+	if !errors.Is(<-served, context.Canceled) {
 		t.Error("the server did not stop cleanly")
 	}
 }

@@ -78,7 +78,14 @@ func (p *plan) enterCase(ctx context.Context, paired *pairing) {
 		w.entrants = append(w.entrants, e)
 	}
 	if len(leftOff) > 0 && p.hasOwnCases() {
-		p.note(fmt.Sprintf("Left off %s as taking over %s a call, unless named: %s.", k.Name, human.Roughly(p.slowCall.Seconds()), strings.Join(leftOff, ", ")))
+		p.note(
+			fmt.Sprintf(
+				"Left off %s as taking over %s a call, unless named: %s.",
+				k.Name,
+				human.Roughly(p.slowCall.Seconds()),
+				strings.Join(leftOff, ", "),
+			),
+		)
 	}
 	if len(w.entrants) == 0 || ctx.Err() != nil {
 		return
@@ -98,7 +105,10 @@ func (p *plan) entrant(c *contender, k problem.Case, jury *jury) *entrant {
 		return e
 	}
 	e.profile = func(ctx context.Context, length time.Duration) (_, _ *flame.Recording, _ error) {
-		reply, err := p.runner(ctx, worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Limit: length + verifyLimit, Case: k, Profile: length})
+		reply, err := p.runner(
+			ctx,
+			worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Limit: length + verifyLimit, Case: k, Profile: length},
+		)
 		if errors.Is(err, worker.ErrTimedOut) {
 			err = fmt.Errorf("%w: a call did not stop when its context ended", flame.ErrUnavailable)
 		}

@@ -26,7 +26,9 @@ const (
 )
 
 // ErrNoSource means that nothing on this machine can count instructions.
-var ErrNoSource = errors.New("this machine gives no hardware counters, so install valgrind (on Debian: apt-get install valgrind) for simulated figures")
+var ErrNoSource = errors.New(
+	"this machine gives no hardware counters, so install valgrind (on Debian: apt-get install valgrind) for simulated figures",
+)
 
 // Explain finds the instructions and mispredicted branches of a contender for each unit of its
 // work: from hardware counters, or else from valgrind's simulation of a processor.

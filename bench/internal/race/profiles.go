@@ -79,5 +79,9 @@ func (r *race) keep(w *workload, c *standing, kind string, recording *flame.Reco
 	}
 	r.run.Profiles = append(r.run.Profiles, p)
 	stem := filepath.Join(r.Dir, report.ProfileStem(p))
-	r.saveErr = cmp.Or(r.saveErr, atomicfile.Write(stem+".pprof", recording.Raw.Write), atomicfile.Write(stem+".folded.pprof", recording.Folded.Write))
+	r.saveErr = cmp.Or(
+		r.saveErr,
+		atomicfile.Write(stem+".pprof", recording.Raw.Write),
+		atomicfile.Write(stem+".folded.pprof", recording.Folded.Write),
+	)
 }

@@ -42,8 +42,15 @@ type allowance struct {
 }
 
 var allowances = map[string]allowance{
-	"quick":    {minRounds: 6, maxRounds: 6, sample: 10 * time.Millisecond, profile: 200 * time.Millisecond, slowCall: time.Second / 2},
-	"default":  {minRounds: 6, maxRounds: 30, budget: 8500 * time.Millisecond, sample: 40 * time.Millisecond, profile: 700 * time.Millisecond, slowCall: 10 * time.Second},
+	"quick": {minRounds: 6, maxRounds: 6, sample: 10 * time.Millisecond, profile: 200 * time.Millisecond, slowCall: time.Second / 2},
+	"default": {
+		minRounds: 6,
+		maxRounds: 30,
+		budget:    8500 * time.Millisecond,
+		sample:    40 * time.Millisecond,
+		profile:   700 * time.Millisecond,
+		slowCall:  10 * time.Second,
+	},
 	"historic": {minRounds: 2, maxRounds: 2, sample: 100 * time.Millisecond, profile: time.Second, slowCall: 5 * time.Minute, announce: true},
 	"full":     {minRounds: 9, maxRounds: 9, sample: 100 * time.Millisecond, profile: 2 * time.Second, slowCall: time.Minute, announce: true},
 }

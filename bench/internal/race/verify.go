@@ -21,7 +21,13 @@ type Verified struct {
 
 // Verify verifies contenders in order. Where a problem has no suite of its own, all its variants
 // are run, and must agree on the answers that are not known and on the work of each tree.
-func Verify(ctx context.Context, run worker.Runner, contenders []*problem.Contender, effort problem.Effort, limit time.Duration) iter.Seq2[*problem.Contender, Verified] {
+func Verify(
+	ctx context.Context,
+	run worker.Runner,
+	contenders []*problem.Contender,
+	effort problem.Effort,
+	limit time.Duration,
+) iter.Seq2[*problem.Contender, Verified] {
 	done := map[string]problem.Verification{}
 	verified := func(c *problem.Contender) problem.Verification {
 		if _, ok := done[c.Label]; !ok {
@@ -70,7 +76,10 @@ func (v *Verified) crossCheck(c *problem.Contender, verified func(*problem.Conte
 		case agreeing == nil:
 			v.Failures = append(v.Failures, human.Line(own.Case+": "+describeSplit(votes)))
 		case !c.Problem.Same(own.Answer, agreeing[0].answer):
-			v.Failures = append(v.Failures, fmt.Sprintf("%s: %s, want %s (%s)", own.Case, own.Answer.Text, agreeing[0].answer.Text, agreeing[0].voter.Label))
+			v.Failures = append(
+				v.Failures,
+				fmt.Sprintf("%s: %s, want %s (%s)", own.Case, own.Answer.Text, agreeing[0].answer.Text, agreeing[0].voter.Label),
+			)
 		case c.WalksTree() && own.Work != 0 && treeSize != 0 && own.Work != treeSize:
 			v.Failures = append(v.Failures, fmt.Sprintf("%s: %d %ss, but the %s tree has %d", own.Case, own.Work, c.Problem.Unit, c.Tree, treeSize))
 		case own.Answer.Source == "" && len(agreeing) > 1:

@@ -31,9 +31,17 @@ type browser struct {
 
 func newBrowser(t *testing.T) *browser {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Tool(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+	options := append(
+		chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Tool(t, "chromium", "chromium-browser", "google-chrome")),
+		chromedp.WSURLReadTimeout(2*time.Minute),
+		chromedp.Flag(
+			"disable-component-update",
+			true,
+		),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
+	)
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -79,15 +87,21 @@ func TestPagesInChromium(t *testing.T) {
 	run, dir := hostileRun(t)
 	for _, page := range []string{ProfileStem(run.Profiles[0]) + ".html", runfile.HTMLName} {
 		b.do(chromedp.EmulateViewport(1100, 800), chromedp.Navigate("file://"+filepath.ToSlash(filepath.Join(dir, page))))
-		b.expect(`(window.narrow = [...document.querySelectorAll(".frame")].find(f => f.offsetWidth > 20 && f.offsetWidth < flame.offsetWidth - 20)).id = "narrow", true`)
+		b.expect(
+			`(window.narrow = [...document.querySelectorAll(".frame")].find(f => f.offsetWidth > 20 && f.offsetWidth < flame.offsetWidth - 20)).id = "narrow", true`,
+		)
 		b.do(chromedp.Click("#narrow"))
 		b.expect(`document.activeElement.title === narrow.title && document.activeElement.offsetWidth === flame.offsetWidth`)
 		b.do(chromedp.Click("#reset"), chromedp.SendKeys("#search", "VISIT"))
 		b.expect(`[...document.querySelectorAll(".frame")].some(f => f.title === narrow.title && f.offsetWidth < flame.offsetWidth - 20)`)
 		b.expect(`document.querySelector(".frame.match").textContent.includes("visit") && lines.rows.length > 0`)
 	}
-	b.expect(`base.value = "2", base.onchange(), !difference.hidden && changes.rows.length > 0 && document.querySelector(".frame.more") !== null`)
-	b.expect(`document.querySelector("h2").textContent === "Verdict" && document.querySelectorAll("svg").length === 2 && document.images.length === 0`)
+	b.expect(
+		`base.value = "2", base.onchange(), !difference.hidden && changes.rows.length > 0 && document.querySelector(".frame.more") !== null`,
+	)
+	b.expect(
+		`document.querySelector("h2").textContent === "Verdict" && document.querySelectorAll("svg").length === 2 && document.images.length === 0`,
+	)
 	b.expect(`document.querySelector(".dots").textContent.includes("<img src=x")`)
 
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(21, 24, 28)"} {

@@ -68,11 +68,17 @@ func (f *Figures) cycleDots(p *runfile.Problem) *dotChart {
 		s := f.longest(p, name)
 		row := s.Row(name)
 		_, unit := s.Per(row.Entry)
-		dots = append(dots, dot{Label: name, value: row.Cycles.Value, Figure: human.Figure(row.Cycles.Value), Note: fmt.Sprintf("each %s, on %s", unit, s.Name)})
+		dots = append(
+			dots,
+			dot{Label: name, value: row.Cycles.Value, Figure: human.Figure(row.Cycles.Value), Note: fmt.Sprintf("each %s, on %s", unit, s.Name)},
+		)
 	}
 	if p.History != nil && len(dots) > 0 {
 		for _, r := range p.History.Records {
-			dots = append(dots, dot{Label: r.Name, value: r.Cycles, Figure: human.Figure(r.Cycles), Note: "historical: " + r.Machine, Historical: true})
+			dots = append(
+				dots,
+				dot{Label: r.Name, value: r.Cycles, Figure: human.Figure(r.Cycles), Note: "historical: " + r.Machine, Historical: true},
+			)
 		}
 	}
 	return newDotChart(dots, func(cycles float64) string { return strconv.FormatFloat(cycles, 'f', -1, 32) })

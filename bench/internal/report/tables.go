@@ -269,7 +269,8 @@ func ExplanationTable(explanations []runfile.Explanation) human.Table {
 }
 
 // SimulationCaveat goes with explanations that are simulated.
-const SimulationCaveat = "Simulated figures are from valgrind. Its branch predictor is far simpler than a real one, and it cannot run AVX-512, so AVX2 stands in."
+const SimulationCaveat = "Simulated figures are from valgrind. Its branch predictor is far simpler than a real one, " +
+	"and it cannot run AVX-512, so AVX2 stands in."
 
 func (f *Figures) sections(p *runfile.Problem, typical bool) []Section {
 	var all []Section
@@ -284,7 +285,11 @@ func LinesTable(p runfile.Profile) human.Table {
 	const most = 10
 	t := human.Table{Header: []string{"share", "line", "source"}, Align: "rll"}
 	for _, line := range p.Lines[:min(most, len(p.Lines))] {
-		t.Add(percent(line.Share), fmt.Sprintf("%s:%d", line.File, line.Line), cmp.Or(line.Source, "in "+line.Function+"; the source is not here"))
+		t.Add(
+			percent(line.Share),
+			fmt.Sprintf("%s:%d", line.File, line.Line),
+			cmp.Or(line.Source, "in "+line.Function+"; the source is not here"),
+		)
 	}
 	return t
 }

@@ -76,7 +76,8 @@ func (r *Run) fault() string {
 		if w == nil || w.Size < 0 {
 			return "a workload is missing"
 		}
-		if w.Problem = r.Problem(w.Kind); w.Problem == nil {
+		w.Problem = r.Problem(w.Kind)
+		if w.Problem == nil {
 			return "a workload is of no problem that the run describes"
 		}
 		for _, e := range w.Entries {

@@ -41,7 +41,13 @@ func (r *Report) String() string {
 		return text + "Nothing beat the default.\n"
 	}
 	gain := r.ratio.Inverse()
-	outcome := fmt.Sprintf("%s (%s to %s) in %d fresh rounds", human.Times(gain.Value), human.Figure(gain.Low), human.Figure(gain.High), r.rounds)
+	outcome := fmt.Sprintf(
+		"%s (%s to %s) in %d fresh rounds",
+		human.Times(gain.Value),
+		human.Figure(gain.Low),
+		human.Figure(gain.High),
+		r.rounds,
+	)
 	if !r.confirmed() {
 		return text + fmt.Sprintf("Nothing beat the default: %s led the screening, but gave %s.\n", r.leader.name, outcome)
 	}

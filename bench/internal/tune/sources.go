@@ -119,7 +119,11 @@ func Benchmark(ctx context.Context, target gobuild.Target, pattern string, o Opt
 	if found[0].Failure != "" {
 		return nil, fmt.Errorf("%w: %s", ErrWrong, found[0].Failure)
 	}
-	t := &tuner{Options: o, Scratch: scratch, source: source{name: name, workload: tests.ImportPath, target: tests.Target, test: true, module: tests.Module}}
+	t := &tuner{
+		Options: o,
+		Scratch: scratch,
+		source:  source{name: name, workload: tests.ImportPath, target: tests.Target, test: true, module: tests.Module},
+	}
 	t.open = func(ctx context.Context, each *trial, target gobuild.Target) error {
 		rebuilt := tests.Rebuilt(target)
 		each.linker, each.subject = &rebuilt.Linker, rebuilt.Subject(name, "")
@@ -130,7 +134,9 @@ func Benchmark(ctx context.Context, target gobuild.Target, pattern string, o Opt
 		return cpu, err
 	}
 	t.commands = func(each *trial, flags []string) []string {
-		return []string{shellLine(slices.Concat(each.buildEnv, each.runEnv, []string{"go", "test"}, flags, []string{"-bench", pattern, tests.ImportPath}))}
+		return []string{
+			shellLine(slices.Concat(each.buildEnv, each.runEnv, []string{"go", "test"}, flags, []string{"-bench", pattern, tests.ImportPath})),
+		}
 	}
 	return t.run(ctx)
 }

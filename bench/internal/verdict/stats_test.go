@@ -77,7 +77,8 @@ func TestFewSamplesEarnNoNarrowInterval(t *testing.T) {
 	if paired.Low >= 1 || paired.High <= 3 || unpaired.Bounded() {
 		t.Errorf("%+v and %+v", paired, unpaired)
 	}
-	if Median(a, Alpha); a[0] != 3 {
+	Median(a, Alpha)
+	if a[0] != 3 {
 		t.Error("the samples were sorted in place, which breaks their pairing")
 	}
 }

@@ -72,7 +72,7 @@ var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 func New(g grid.Grid, kind tree.Kind, size int, kernels kernel.Kind) *Searcher {
 	s := &Searcher{cursor: tree.New(g, kind), size: size}
 	s.lay(g)
-	s.round.constants = s.layout.constants()
+	s.constants = s.vectorConstants()
 	set, isVector := vectorKernels[kernels]
 	if !isVector {
 		set = portableKernels

@@ -73,12 +73,12 @@ func (l *layout) lay(g grid.Grid) {
 	}
 }
 
-func (l *layout) constants() constants {
+func (l *layout) vectorConstants() constants {
 	repeat := func(w uint64) vector { return vector{w, w, w, w, w, w, w, w} }
 	board := func(b wide) [2]vector { return [2]vector{repeat(b.low), repeat(b.high)} }
 	distance := func(bits uint) [2]vector { return board(wide{uint64(bits), -uint64(bits)}) }
 	return constants{
 		goal: board(l.goal), notFirst: board(l.notFirst), notLast: board(l.notLast), inner: board(l.notFirst.and(l.notLast)),
-		stride: distance(l.stride), carry: distance(wordCells - l.stride), ones: repeat(math.MaxUint64),
+		stride: distance(l.stride), carry: distance(wordCells - l.stride), ones: repeat(math.MaxUint64), zero: repeat(0),
 	}
 }

@@ -193,7 +193,9 @@ func (s *Store) Load(name string, read func(io.Reader) error) (bool, error) {
 		}
 	}
 	var stored uint32
-	if _, err := io.Copy(io.Discard, body); err != nil || binary.Read(file, binary.BigEndian, &stored) != nil || stored != sum.Sum32() || readErr != nil {
+	_, restErr := io.Copy(io.Discard, body)
+	isWhole := restErr == nil && binary.Read(file, binary.BigEndian, &stored) == nil && stored == sum.Sum32()
+	if !isWhole || readErr != nil {
 		return false, s.Damaged(name)
 	}
 	if job != s.job {

@@ -23,7 +23,12 @@ func TestFullDiskLeavesThePreviousRecord(t *testing.T) {
 	})
 	var got int
 	leftovers, _ := filepath.Glob(filepath.Join(dir, "*.partial"))
-	if found, err := LoadJSON(s, "record", &got); !found || err != nil || got != 1 || len(leftovers) > 0 || !strings.Contains(notes, "previous checkpoint stands") {
+	if found, err := LoadJSON(
+		s,
+		"record",
+		&got,
+	); !found || err != nil || got != 1 || len(leftovers) > 0 ||
+		!strings.Contains(notes, "previous checkpoint stands") {
 		t.Errorf("got %d, %v; leftovers %v; notes %q", got, err, leftovers, notes)
 	}
 }
@@ -53,7 +58,12 @@ func TestTwoRunsCannotShareAFolder(t *testing.T) {
 }
 
 func TestOnlyAHeldLockMeansAnotherRun(t *testing.T) {
-	if held, absent := explainLock(errHeld), explainLock(syscall.ENOSYS); !strings.Contains(held, "another run") || strings.Contains(absent, "another run") {
+	if held, absent := explainLock(
+		errHeld,
+	), explainLock(
+		syscall.ENOSYS,
+	); !strings.Contains(held, "another run") ||
+		strings.Contains(absent, "another run") {
 		t.Errorf("%q and %q", held, absent)
 	}
 }

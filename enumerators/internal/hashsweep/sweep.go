@@ -107,7 +107,8 @@ func Count(ctx context.Context, g grid.Grid, limit uint64, store *checkpoint.Sto
 		if err := s.cross(ctx, next); err != nil {
 			return nil, 0, err
 		}
-		if next++; next == len(s.cells) || store.Due(8*uint64(len(s.current.cuts)+len(s.current.counts))) {
+		next++
+		if next == len(s.cells) || store.Due(8*uint64(len(s.current.cuts)+len(s.current.counts))) {
 			store.Save(snapshotRecord, func(w io.Writer) error { return s.current.write(w, next, updates, ctx.Err) })
 		}
 		if progress != nil {

@@ -219,7 +219,8 @@ func (p *plan) nextStage(from, maxBits int) stage {
 			break
 		}
 		st.active |= s.bit
-		if st.to++; s.kind == terminal || s.kind == hole {
+		st.to++
+		if s.kind == terminal || s.kind == hole {
 			break
 		}
 	}

@@ -58,7 +58,20 @@ func TestVectorKernelsAgreeWithPortable(t *testing.T) {
 		t.Skip("no AVX2 here")
 	}
 	p, moduli := newPlan(awkward(16, 12)), Primes(wideLanes)
-	if got, want := sweepWith(t, p, newArithmetic(nil), nil, 3), sweepWith(t, p, portableArithmetic(nil), nil, 1); got != want || want.Lanes[0] == 0 {
+	if got, want := sweepWith(
+		t,
+		p,
+		newArithmetic(nil),
+		nil,
+		3,
+	), sweepWith(
+		t,
+		p,
+		portableArithmetic(nil),
+		nil,
+		1,
+	); got != want ||
+		want.Lanes[0] == 0 {
 		t.Errorf("floats: %v, want %v", got, want)
 	}
 	wide := sweepWith(t, p, newArithmetic(moduli), moduli, 3)

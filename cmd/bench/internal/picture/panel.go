@@ -99,7 +99,9 @@ func (p *panel) paintPath(ctx context.Context) map[int64]int {
 		if p.Contains(to) {
 			visited[term] = i
 		}
-		if max(from.X, to.X) > p.Min.X && min(from.X, to.X) < p.Max.X && max(from.Y, to.Y) > p.Min.Y && min(from.Y, to.Y) < p.Max.Y && i > 0 && ctx.Err() == nil {
+		meetsColumns := max(from.X, to.X) > p.Min.X && min(from.X, to.X) < p.Max.X
+		meetsRows := max(from.Y, to.Y) > p.Min.Y && min(from.Y, to.Y) < p.Max.Y
+		if meetsColumns && meetsRows && i > 0 && ctx.Err() == nil {
 			p.StrokeLines(draw.LineStyle{Color: p.when(i), Width: min(2.5, max(0.8, p.cell()/5))}, p.ClipLinesXY([]vg.Point{from, to})...)
 		}
 		from = to
@@ -120,7 +122,8 @@ func (p *panel) paintSquares(visited map[int64]int) {
 		}
 		if term, ok := visited[number]; ok {
 			colour := p.when(term)
-			if glyph(draw.CircleGlyph{}, colour)(p.Canvas, at, radius); colour.G < 150 {
+			glyph(draw.CircleGlyph{}, colour)(p.Canvas, at, radius)
+			if colour.G < 150 {
 				text = color.RGBA{255, 255, 255, 255}
 			} else {
 				text = ink

@@ -61,10 +61,12 @@ func New(rule queen.Rule, last int64, limit int) *Tally {
 // Add counts one walk.
 func (t *Tally) Add(o queen.Outcome) {
 	s := &t.summary
-	if s.Walks++; s.Walks == 1 || o.Terms < s.Shortest.Terms {
+	s.Walks++
+	if s.Walks == 1 || o.Terms < s.Shortest.Terms {
 		s.Shortest = o
 	}
-	if t.lengths[o.Terms]++; o.Trapped {
+	t.lengths[o.Terms]++
+	if o.Trapped {
 		s.Trapped++
 		t.traps[o.Last]++
 	}
@@ -105,7 +107,11 @@ func (s Summary) String() string {
 	bands := human.Table{Header: []string{"terms", "walks", ""}, Align: "rrl"}
 	most := slices.MaxFunc(s.Distribution, func(a, b Band) int { return a.Walks - b.Walks }).Walks
 	for _, band := range s.Distribution {
-		bands.Add(fmt.Sprintf("%d to %d", band.From, band.To), fmt.Sprint(band.Walks), strings.Repeat("#", int(math.Ceil(40*float64(band.Walks)/float64(most)))))
+		bands.Add(
+			fmt.Sprintf("%d to %d", band.From, band.To),
+			fmt.Sprint(band.Walks),
+			strings.Repeat("#", int(math.Ceil(40*float64(band.Walks)/float64(most)))),
+		)
 	}
 	longest := human.Table{Header: []string{"start", "terms", "last square", "ending"}, Align: "rrrl"}
 	for _, o := range s.Longest {
