@@ -122,8 +122,10 @@ func TestBadFilesGetTheirLine(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if _, warnings, err := graph.Read(strings.NewReader("a b\nb b\n"), "loop.txt"); err != nil || len(warnings) != 1 {
-		t.Errorf("a loop: %q, %v", warnings, err)
+	for name, text := range map[string]string{"loop.txt": "a b\nb b\n", "title.txt": "My graph\na b\nb c\n"} {
+		if _, warnings, err := graph.Read(strings.NewReader(text), name); err != nil || len(warnings) != 1 {
+			t.Errorf("%s: %q, %v", name, warnings, err)
+		}
 	}
 }
 

@@ -77,6 +77,10 @@ func (r *reader) warnings() (warnings []string) {
 	if r.heading > 0 {
 		warnings = append(warnings, fmt.Sprintf("line %d is taken for a heading", r.heading))
 	}
+	if r.firstEdgeStandsAlone() {
+		const doubt = "line %d is an edge that meets no other; if it is a heading, start it with #"
+		warnings = append(warnings, fmt.Sprintf(doubt, r.firstLine))
+	}
 	if len(r.loops) > 0 {
 		warnings = append(warnings, human.Line("a loop is ignored, on line "+strings.Join(r.loops, ", ")))
 	}
@@ -100,11 +104,12 @@ func (r *reader) finish() error {
 // startsWithWords reports whether the first edge joins two words that meet no other edge, and all the other names are numbers.
 func (r *reader) startsWithWords() bool {
 	isWord := func(name string) bool { return strings.ContainsFunc(name, unicode.IsLetter) }
-	if len(r.Names) < 3 || len(r.Edges) < 2 || !isWord(r.Names[0]) || !isWord(r.Names[1]) {
-		return false
-	}
-	meetsThem := func(edge [2]int) bool { return edge[0] <= 2 }
-	return !slices.ContainsFunc(r.Edges[1:], meetsThem) && !slices.ContainsFunc(r.Names[2:], isWord)
+	return r.firstEdgeStandsAlone() && isWord(r.Names[0]) && isWord(r.Names[1]) && !slices.ContainsFunc(r.Names[2:], isWord)
+}
+
+func (r *reader) firstEdgeStandsAlone() bool {
+	meetsIt := func(edge [2]int) bool { return edge[0] <= 2 }
+	return len(r.Names) >= 3 && len(r.Edges) >= 2 && !slices.ContainsFunc(r.Edges[1:], meetsIt)
 }
 
 var (
