@@ -98,12 +98,13 @@ func (g *graph) test(op operation, word *value) *value {
 	return g.apply(op, word, word)
 }
 
-// push writes the columns of the lanes in which moves is not 0. Without masks, its selector marks the other lanes.
+// push writes the columns of the lanes in which moves is not 0. Its selector is what the target packs by.
 func (g *graph) push(to int, moves *value, columns []*value) {
-	var selector *value
-	if g.target.hasMasks {
+	selector := moves
+	switch {
+	case g.target.hasMasks:
 		selector = g.apply(testAny, moves, moves)
-	} else {
+	case g.target.lanes > 2: // a table packs them, by the lanes that are empty
 		selector = g.isZero(moves)
 	}
 	g.add(value{op: push, number: to, args: append([]*value{selector}, columns...)})

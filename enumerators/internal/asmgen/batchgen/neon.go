@@ -85,22 +85,23 @@ func (neonWriter) load(in instruction) []string {
 	}
 }
 
-// push needs no table for two lanes: where a lane is empty, it takes the other.
+// push stores the two lanes one after the other, and moves on after each that has moves. That leaves the vector units to the rule.
 func (neonWriter) push(in instruction) (code []string) {
-	pointer, firstDistance, empty := 4, 8, in.from[0]
+	pointer, firstDistance := 4, 8
 	if in.number == toBatch {
 		pointer, firstDistance = 3, 5
 	}
-	for i, column := range in.from[1:] {
-		store := fmt.Sprintf("FMOVQ F%d, (R%d)", in.to, pointer)
-		if i > 0 {
-			store = encoded(0x3CA06800, "str q%d, [x%d, x%d]", in.to, pointer, firstDistance+i-1)
+	for lane := range 2 {
+		for i, column := range in.from[1:] {
+			address := pointer
+			if i > 0 {
+				address = 12
+				code = append(code, fmt.Sprintf("ADD R%d, R%d, R12", firstDistance+i-1, pointer))
+			}
+			code = append(code, fmt.Sprintf("VST1 V%d.D[%d], (R%d)", column, lane, address))
 		}
 		code = append(code,
-			fmt.Sprintf("VEXT $8, V%d.B16, V%[1]d.B16, V%d.B16", column, in.to),
-			fmt.Sprintf("VBIF V%d.B16, V%d.B16, V%d.B16", empty, column, in.to), store)
+			fmt.Sprintf("VMOV V%d.D[%d], R11", in.from[0], lane), "CMP $0, R11", "CSET NE, R11", fmt.Sprintf("ADD R11<<3, R%d", pointer))
 	}
-	return append(code,
-		fmt.Sprintf("VADDP V%d.D2, V%[1]d.D2, V%d.D2", empty, in.scratch), fmt.Sprintf("FMOVD F%d, R11", in.scratch),
-		"ADD $2, R11", fmt.Sprintf("ADD R11<<3, R%d", pointer))
+	return code
 }
