@@ -27,14 +27,28 @@ func on(t *testing.T, piece string, b tour.Board) graph.Query {
 }
 
 func TestEveryStrategyPassesTheSuite(t *testing.T) {
-	effort := verify.Standard
+	efforts := []verify.Effort{verify.Quick, verify.Standard} // each draws its own cases
 	if testing.Short() {
-		effort = verify.Quick
+		efforts = efforts[:1]
 	}
 	for _, s := range graph.Strategies() {
-		if err := verify.Graphs(t.Context(), s, effort).Err(); err != nil {
-			t.Error(err)
+		for _, effort := range efforts {
+			if err := verify.Graphs(t.Context(), s, effort).Err(); err != nil {
+				t.Error(err)
+			}
 		}
+	}
+}
+
+func TestASingleVertexIsAPathToItself(t *testing.T) {
+	q := graph.Query{Graph: graph.Graph{Vertices: 1}, Start: 1, End: 1}
+	for _, s := range graph.Strategies() {
+		if got, err := s.Count(t.Context(), q, tour.Options{}); err != nil || got.Tours.Int64() != 1 {
+			t.Errorf("%s: %v, %v", s.Info().Name, got.Tours, err)
+		}
+	}
+	if listed := distinct(t, graph.All(t.Context(), q), q); len(listed) != 1 {
+		t.Errorf("listed %q", listed)
 	}
 }
 

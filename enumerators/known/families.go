@@ -104,6 +104,7 @@ func Families() []Family {
 }
 
 // KnightsByStart returns the knight's tours of 5x5 or 6x6 from each cell, row by row, and their source.
+// Those of 5x5 are Gheorghe Coserea's.
 func KnightsByStart(side int) (tours []int64, source string) {
 	switch side {
 	case 5:
@@ -113,7 +114,7 @@ func KnightsByStart(side int) (tours []int64, source string) {
 			56, 0, 64, 0, 56,
 			0, 56, 0, 56, 0,
 			304, 0, 56, 0, 304,
-		}, "Gheorghe Coserea, in A165134"
+		}, "A165134"
 	case 6:
 		return []int64{
 			524486, 289050, 115837, 115837, 289050, 524486,

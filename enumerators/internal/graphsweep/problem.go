@@ -93,4 +93,9 @@ func (p Problem) freeEnds() []uint64 {
 }
 
 // Hopeless reports whether a glance at the graph shows that it has no tour.
-func (p Problem) Hopeless() bool { return len(p.Neighbours) == 0 || p.freeEnds() == nil }
+func (p Problem) Hopeless() bool {
+	if len(p.Neighbours) == 1 && !p.Closed { // a path whose two ends are one vertex
+		return false
+	}
+	return len(p.Neighbours) == 0 || p.freeEnds() == nil
+}
