@@ -21,6 +21,9 @@ func (p position) extended(cell int) position {
 	return next
 }
 
+// copyingPollMask is pollMask for recursions that cost some twenty times as much.
+const copyingPollMask = pollMask >> 5
+
 // copying is what naive and womack share.
 type copying struct {
 	grid.Grid

@@ -26,7 +26,7 @@ type naiveSearch struct{ copying }
 
 func (s *naiveSearch) visit(p position) {
 	s.Recursions++
-	if s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
+	if s.Recursions&copyingPollMask == 0 && !s.poll(s.Recursions) {
 		s.stopped = true
 	}
 	head := p.head()

@@ -32,7 +32,7 @@ type womackSearch struct{ copying }
 
 func (s *womackSearch) visit(p position, came Cell) {
 	s.Recursions++
-	if s.Recursions&pollMask == 0 && !s.poll(s.Recursions) {
+	if s.Recursions&copyingPollMask == 0 && !s.poll(s.Recursions) {
 		s.stopped = true
 	}
 	head := p.head()

@@ -78,14 +78,8 @@ func (p *plan) enterCase(ctx context.Context, paired *pairing) {
 		w.entrants = append(w.entrants, e)
 	}
 	if len(leftOff) > 0 && p.hasOwnCases() {
-		p.note(
-			fmt.Sprintf(
-				"Left off %s as taking over %s a call, unless named: %s.",
-				k.Name,
-				human.Roughly(p.slowCall.Seconds()),
-				strings.Join(leftOff, ", "),
-			),
-		)
+		const note = "Left off %s as taking over %s a call, unless named: %s."
+		p.note(fmt.Sprintf(note, k.Name, human.Roughly(p.slowCall.Seconds()), strings.Join(leftOff, ", ")))
 	}
 	if len(w.entrants) == 0 || ctx.Err() != nil {
 		return
