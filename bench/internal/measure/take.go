@@ -127,7 +127,7 @@ const repeatedCall = 300 * time.Millisecond
 func takePace(ctx context.Context, call Call, childCPU func() time.Duration) (Reading, error) {
 	var first float64
 	for calls := 1; ; {
-		counter, collected := &pollCounter{Context: ctx}, collectorSeconds()
+		counter, collected, stolen := &pollCounter{Context: ctx}, collectorSeconds(), meter.Stolen()
 		r, err := Time(counter, call, Order{Calls: calls}.more(), childCPU)
 		mayRemember := first == 0 && r.Seconds < repeatedCall.Seconds()
 		first = cmp.Or(first, r.Seconds)
@@ -135,8 +135,12 @@ func takePace(ctx context.Context, call Call, childCPU func() time.Duration) (Re
 		if err != nil || spent >= paceTime.Seconds()/2 && !mayRemember {
 			r.FirstSeconds, r.Polls = first, float64(counter.polls.Load())/float64(calls)
 			r.Busy = r.CPUSeconds / r.Seconds
-			if r.Busy > 1 {
+			const mostlyAsleep = 0.2
+			switch {
+			case r.Busy > 1:
 				r.Busy = max(1, r.Busy-(collectorSeconds()-collected)/spent)
+			case r.Busy > mostlyAsleep: // time that the host took away is not waiting
+				r.Busy = min(1, r.Busy+(meter.Stolen()-stolen).Seconds()/spent)
 			}
 			return r, err
 		}

@@ -113,8 +113,12 @@ func (s *Standings) fillAlone(r *Row, hertz float64) {
 	r.byRound, r.Typical = r.Seconds(), verdict.Middle(r.Seconds())
 	r.Allocs = r.middle(func(s runfile.Sample) float64 { return s.Allocs })
 	r.perSecond = r.middle(func(s runfile.Sample) float64 { return s.Cycles }) / r.Typical
-	if s.Quiet && r.Method == runfile.Sliced {
+	switch cpuTimes := r.Column(func(s runfile.Sample) float64 { return s.CPUSeconds }); {
+	case r.Method != runfile.Sliced:
+	case s.Quiet:
 		r.byRound, r.perSecond = r.Column(func(s runfile.Sample) float64 { return s.QuietCycles / hertz }), hertz
+	case !slices.Contains(cpuTimes, 0): // the next best, since it leaves out the spells without a core
+		r.byRound, r.perSecond = cpuTimes, r.perSecond*r.Typical/verdict.Middle(cpuTimes)
 	}
 	// Processes often fall into two groups a few percent apart, between which a median would jump.
 	r.Time = verdict.Median(nonZero(r.byRound), verdict.Alpha)

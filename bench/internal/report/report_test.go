@@ -137,3 +137,14 @@ func FuzzRunFile(f *testing.F) {
 		}
 	})
 }
+
+func TestWithoutQuietTheTimeIsCPUTime(t *testing.T) {
+	e := &runfile.Entry{Strategy: "search", Method: runfile.Sliced}
+	for _, wall := range []float64{1, 3, 2, 5, 4, 2} {
+		e.Samples = append(e.Samples, runfile.Sample{Seconds: wall, CPUSeconds: 1, Cycles: 2e9, GHz: 2})
+	}
+	s := newStandings(&runfile.Workload{Problem: new(runfile.Problem), Entries: []*runfile.Entry{e}}, 0)
+	if row := s.Rows[0]; !s.NeverQuiet || row.Time.Value != 1 || row.Spread() != 0 || row.Typical != 2.5 {
+		t.Errorf("the time is %+v, and the typical one %v", row.Time, row.Typical)
+	}
+}

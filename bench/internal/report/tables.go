@@ -110,7 +110,7 @@ func (s *Standings) columns(typical bool) []column {
 		columns = append(columns, column{s.Problem.Unit + "s", "r", s.WorkOf})
 	}
 	columns = append(columns, column{"time", "r", func(r *Row) string { return human.Seconds(r.Time.Value) }}, column{"±", "r", s.spreadOf})
-	if typical && s.Quiet {
+	if typical && (s.Quiet || s.NeverQuiet) {
 		columns = append(columns, column{"typical", "r", func(r *Row) string { return human.Seconds(r.Typical) }})
 	}
 	if counted || s.Problem.InSteps {
@@ -164,7 +164,7 @@ func (s *Standings) Section(typical bool) Section {
 		section.Title += "; noise floor " + percent(noise)
 	}
 	if s.NeverQuiet {
-		section.Title += "; typical times, as the core was never quiet enough"
+		section.Title += "; typical CPU times, as the core was never quiet enough"
 	}
 	t := &section.Table
 	for _, c := range columns {
