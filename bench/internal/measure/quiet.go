@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tourbench/tourbench/bench/internal/verdict"
@@ -144,50 +145,62 @@ func lowerMiddle(values []float64) float64 {
 	return values[(len(values)-1)/2]
 }
 
-// A tally adds up the slices of one round against their weights.
-type tally struct {
-	weight                 float64   // of all the slices
-	ratios, ratioWeights   []float64 // of the quiet, regular ones
-	regular, regularWeight float64
-	excess                 float64 // in the irregular ones
+// ratios are the costs of some slices over their weights.
+type ratios struct{ values, weights []float64 }
+
+func (r *ratios) add(cost, weight float64) {
+	r.values, r.weights = append(r.values, cost/weight), append(r.weights, weight)
 }
 
-func tallyRound(byPlace [][]observation, weights []float64, round int) (t tally) {
+func (r *ratios) median() float64 {
+	stat.SortWeighted(r.values, r.weights)
+	return stat.Quantile(0.5, stat.Empirical, r.values, r.weights)
+}
+
+// roundCycles is what a round would have cost on a quiet core, or 0 if too little of it was quiet.
+func roundCycles(byPlace [][]observation, weights []float64, round int) float64 {
+	var total float64
+	var quiet ratios
 	for place, observations := range byPlace {
 		for _, o := range observations {
 			if o.round != round {
 				continue
 			}
 			weight := cmp.Or(weights[place], o.cycles)
-			t.weight += weight
-			if o.cycles > irregular*weight {
-				t.excess += o.cycles - weight
-				continue
-			}
-			t.regular += o.cycles
-			t.regularWeight += weight
-			if o.quiet {
-				t.ratios, t.ratioWeights = append(t.ratios, o.cycles/weight), append(t.ratioWeights, weight)
+			total += weight
+			if o.quiet && o.cycles <= irregular*weight {
+				quiet.add(o.cycles, weight)
 			}
 		}
 	}
-	return t
-}
-
-// cycles is what the round would have cost on a quiet core, or 0 if too little of it was quiet.
-func (t tally) cycles(collects bool) float64 {
-	if len(t.ratios) < leastQuiet {
+	if len(quiet.values) < leastQuiet {
 		return 0
 	}
-	if !collects {
-		stat.SortWeighted(t.ratios, t.ratioWeights)
-		return t.weight * stat.Quantile(0.5, stat.Empirical, t.ratios, t.ratioWeights)
+	return total * quiet.median()
+}
+
+// collectorFactor is how much more the slices took than their medians say. A median drops the collector's
+// work, which is in a few long slices, and those are seldom quiet. So each slice is set against its
+// neighbours in time, which met the same disturbance, and the whole round counts.
+func (s Slices) collectorFactor(weights []float64) float64 {
+	const neighbours = 32
+	var spent, usual float64
+	for group := range slices.Chunk(s[1:], neighbours) {
+		var local ratios
+		for _, slice := range group {
+			if weight := weights[slice.Place]; weight > 0 {
+				local.add(float64(slice.Nanos), weight)
+				spent += float64(slice.Nanos)
+			}
+		}
+		if len(local.values) > 0 {
+			usual += floats.Sum(local.weights) * local.median()
+		}
 	}
-	// A median would drop the collector's work, which is in a few slices. A collection is too long
-	// to be quiet throughout, so it is discounted as the rest of its round is.
-	quietRatio := stat.Mean(t.ratios, t.ratioWeights)
-	discount := min(1, quietRatio*t.regularWeight/t.regular)
-	return t.weight*quietRatio + t.excess*discount
+	if usual == 0 {
+		return 1
+	}
+	return spent / usual
 }
 
 // quietCycles returns the cycles of one call in each round, or 0 for a round that had too little quiet.
@@ -199,8 +212,11 @@ func quietCycles(rounds []Reading, floor float64) []float64 {
 		if len(rounds) == 1 {
 			without = -1
 		}
-		t := tallyRound(byPlace, weigh(byPlace, without), round)
-		cycles[round] = t.cycles(r.Bytes/r.Seconds > collecting) / float64(r.Calls)
+		weights := weigh(byPlace, without)
+		cycles[round] = roundCycles(byPlace, weights, round) / float64(r.Calls)
+		if collects := r.Bytes/r.Seconds > collecting; collects && cycles[round] > 0 {
+			cycles[round] *= r.Slices.collectorFactor(weights)
+		}
 	}
 	return cycles
 }

@@ -79,3 +79,18 @@ func TestAnInterruptedRoundIsDropped(t *testing.T) {
 		t.Errorf("the order was %v, with %d rounds and %d samples", order, loop.Rounds, len(subjects[2].Rounds))
 	}
 }
+
+func TestTheCollectorsWorkIsAddedToTheQuietCost(t *testing.T) {
+	const collection = 400_000 // nanoseconds, and so a fifth of the call
+	rounds := simulate(12, 100)
+	for round := range rounds {
+		rounds[round].Bytes = 2 * collecting
+		rounds[round].Slices[1+7*round].Nanos += collection
+	}
+	want := (50*(10_000+30_000) + collection) * quietProbe.GHz()
+	for round, got := range quietCycles(rounds, quietProbe.Load()) {
+		if math.Abs(got/want-1) > 0.001 {
+			t.Errorf("round %d: %.0f cycles, want %.0f", round, got, want)
+		}
+	}
+}
