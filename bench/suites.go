@@ -78,7 +78,7 @@ func tourRows(suite string) []row {
 	}
 	return []row{
 		from(tour.Full, "5x5"), from(tour.Full, "5x6"), from(tour.Full, "6x6", "naive", "womack"),
-		from(tour.Womack, "10x4"), from(tour.Split, "7x7", "batch-go"),
+		from(tour.Womack, "10x4"), from(tour.Split, "6x7"),
 		from(tour.Frontier, "10x10"), from(tour.Frontier, "14x14", plainSweep),
 	}
 }
