@@ -7,12 +7,11 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/meter"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
 // Subject returns a benchmark that Find listed, as the engine takes it. work names the metric that counts its work.
 func (t *Tests) Subject(name, work string) *measure.Subject {
-	timer := sharedTimer{leastUntimed: math.Inf(1)}
+	leastUntimed := math.Inf(1)
 	return &measure.Subject{Isolated: true, Take: func(ctx context.Context, o measure.Order) (measure.Reading, error) {
 		var env []string
 		if o.Pace {
@@ -27,11 +26,16 @@ func (t *Tests) Subject(name, work string) *measure.Subject {
 		if err != nil {
 			return measure.Reading{}, err
 		}
-		scale := 1.0
+		// On a shared core the benchmark's timer also runs during the other side's turns.
+		share := 1.0
 		if o.Shared {
-			scale = timer.scale(s, e)
+			share = e.cpu.Seconds() / e.wall.Seconds()
 		}
-		r := reading(s, e, scale)
+		r := reading(s, e, share)
+		if o.Shared {
+			leastUntimed = min(leastUntimed, max(0, e.cpu.Seconds()-r.Seconds*float64(r.Calls)))
+			r.Process = measure.ProcessTime{CPU: e.cpu.Seconds(), Untimed: leastUntimed}
+		}
 		r.Work = uint64(max(0, math.Round(r.Metrics[work])))
 		if o.Pace {
 			notePace(&r, e)
@@ -40,43 +44,22 @@ func (t *Tests) Subject(name, work string) *measure.Subject {
 	}}
 }
 
-// A sharedTimer corrects a benchmark's timer, which on a shared core also runs during the other side's turns.
-type sharedTimer struct {
-	leastUntimed float64 // the least CPU seconds seen outside the timer
-}
-
-// scale returns the factor that turns the timer's seconds into CPU seconds.
-//
-// The process's CPU time over its wall time is the part of the core that it had, which would do.
-// But starting and ending make the wall time jitter. So where little lies outside the timer,
-// that little is taken from the CPU time instead.
-func (t *sharedTimer) scale(s *Series, e execution) float64 {
-	cpu, share := e.cpu.Seconds(), e.cpu.Seconds()/e.wall.Seconds()
-	timed := verdict.Middle(s.Values[TimeUnit]) * float64(s.Iterations)
-	t.leastUntimed = min(t.leastUntimed, max(0, cpu-timed*share))
-	const little = 0.08
-	if timed == 0 || t.leastUntimed > little*cpu {
-		return share
-	}
-	return (cpu - t.leastUntimed) / timed
-}
-
-// reading converts a benchmark's own figures. The scale is 1 unless it shared its core.
-func reading(s *Series, e execution, scale float64) measure.Reading {
+// reading converts a benchmark's own figures, given the share of its core that it had.
+func reading(s *Series, e execution, share float64) measure.Reading {
 	r := measure.Reading{Metrics: map[string]float64{}}
 	for unit, values := range s.Values {
 		r.Metrics[unit] = values[0]
 		switch {
 		case isRate(unit):
-			r.Metrics[unit] /= scale
+			r.Metrics[unit] /= share
 		case isTime(unit):
-			r.Metrics[unit] *= scale
+			r.Metrics[unit] *= share
 		}
 	}
 	r.Calls, r.Allocs, r.Bytes = s.Iterations, r.Metrics["allocs/op"], r.Metrics["B/op"]
 	r.Seconds = cmp.Or(r.Metrics[TimeUnit], e.wall.Seconds()/float64(max(1, r.Calls)))
 	r.CPUSeconds = r.Seconds
-	if scale == 1 {
+	if share == 1 {
 		r.CPUSeconds *= e.cpu.Seconds() / e.wall.Seconds()
 	}
 	r.GHz = meter.ClockGHz()

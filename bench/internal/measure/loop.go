@@ -117,7 +117,7 @@ func (l *Loop) beside(ctx context.Context, s *Subject) {
 	}
 	both.Wait()
 	if s.Anchor.Err == nil && readings[0].Seconds > 0 {
-		readings[1].Ratio = readings[1].Seconds / readings[0].Seconds
+		readings[1].Ratio = ratio(readings[1], readings[0])
 	}
 	s.Anchors, s.Rounds = append(s.Anchors, readings[0]), append(s.Rounds, readings[1])
 }

@@ -30,6 +30,7 @@ type Reading struct {
 	Work    uint64
 	Slices  Slices
 	Metrics map[string]float64 // a Go benchmark's own, by unit
+	Process ProcessTime        // of a Go benchmark that shared its core
 
 	// The rest is for a pace.
 	FirstSeconds float64 // of the very first call
