@@ -39,22 +39,21 @@ func BenchmarkArithmetic(b *testing.B) {
 	}
 }
 
-func queens(all, columns, left, right uint32) (solutions int) {
-	if columns == all {
-		return 1
-	}
-	for free := all &^ (columns | left | right); free != 0; free &= free - 1 {
+// queens visits so many nodes of the tree of 13 queens, and returns how many it has yet to visit.
+func queens(columns, left, right uint32, nodes int) int {
+	const all = 1<<13 - 1
+	nodes--
+	for free := all &^ (columns | left | right); free != 0 && nodes > 0; free &= free - 1 {
 		place := uint32(1) << bits.TrailingZeros32(free)
-		solutions += queens(all, columns|place, (left|place)<<1, (right|place)>>1)
+		nodes = queens(columns|place, (left|place)<<1, (right|place)>>1, nodes)
 	}
-	return solutions
+	return nodes
 }
 
+// The tree is too large for a branch predictor to learn. BENCHMARKS.md says what becomes of one that is not.
 func BenchmarkSearch(b *testing.B) {
 	for b.Loop() {
-		for range searches {
-			sink += queens(1<<8-1, 0, 0, 0)
-		}
+		sink += queens(0, 0, 0, 1000*searches)
 	}
 }
 
