@@ -56,8 +56,11 @@ func (e *entrant) unlikeness(anchor *entrant) float64 {
 // warnOfMemory notes a contender that seems to keep its answer from one call to the next.
 func (r *race) warnOfMemory(e *entrant, latest measure.Reading) {
 	const fewestCycles, muchWork, muchFaster = 0.25, 1000, 200
+	if r.run.Package != "" {
+		return // a benchmark's first call is not timed apart, and its work may be in any unit
+	}
 	first := e.subject.Pace.FirstSeconds
-	countsWork := latest.Work >= muchWork && latest.Cycles > 0 && r.run.Package == ""
+	countsWork := latest.Work >= muchWork && latest.Cycles > 0
 	tooCheap := countsWork && latest.Cycles/float64(latest.Work) < fewestCycles
 	onlyFirstIsSlow := first > 2e-3 && first > muchFaster*latest.Seconds && latest.Seconds < 2e-6
 	if tooCheap || onlyFirstIsSlow {
