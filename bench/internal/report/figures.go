@@ -246,12 +246,16 @@ func (f *Figures) contenders(p *runfile.Problem) (names []string) {
 }
 
 // longest returns the workload, of those that all the contenders ran, on which the first took longest. Set-up matters least there.
+// One on which the core was never quiet comes last, since its figures are of another kind.
 func (f *Figures) longest(p *runfile.Problem, contenders ...string) (best *Standings) {
 	for _, s := range f.of(p) {
 		if slices.ContainsFunc(contenders, func(name string) bool { return s.Row(name) == nil }) {
 			continue
 		}
-		if best == nil || s.Row(contenders[0]).Time.Value > best.Row(contenders[0]).Time.Value {
+		switch {
+		case best == nil, best.NeverQuiet && !s.NeverQuiet:
+			best = s
+		case best.NeverQuiet == s.NeverQuiet && s.Row(contenders[0]).Time.Value > best.Row(contenders[0]).Time.Value:
 			best = s
 		}
 	}
