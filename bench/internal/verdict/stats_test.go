@@ -7,6 +7,9 @@ import (
 )
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the simulation takes seconds")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for name, estimate := range map[string]func(a, b []float64, alpha float64) Estimate{"paired": Paired, "unpaired": Unpaired} {
 		for _, n := range []int{6, 40} {
