@@ -36,6 +36,9 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestLookingAgainAndAgainKeepsTheErrorRate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the simulation takes seconds")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, rows := range []int{1, 33, 300} {
 		const trials, layouts, rounds = 200, 12, 48
