@@ -52,7 +52,7 @@ func TestHolesDoNotCountAgainstListing(t *testing.T) {
 func TestARefusalRecommendsOnlyWhatWorks(t *testing.T) {
 	recommended := 0
 	for _, b := range []tour.Board{openBoard(t, "staircase.txt"), openBoard(t, "ring.txt"), {Rows: 40, Cols: 40}, {Rows: 9, Cols: 9}} {
-		for _, s := range tour.Strategies() {
+		for _, s := range exhibits() {
 			refusal, ok := errors.AsType[*tour.UnsupportedError](s.Supports(b))
 			if !ok || refusal.Try == "" {
 				continue

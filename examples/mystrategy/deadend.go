@@ -21,7 +21,7 @@ func (deadEnd) Supports(b tour.Board) error {
 		return err
 	}
 	if b.String() != (tour.Board{Rows: b.Rows, Cols: b.Cols}).String() || b.Rows*(b.Cols+1) > 64 {
-		return &tour.UnsupportedError{Strategy: "deadend", Board: b, Reason: "it takes plain rectangles that fit a word", Try: "frontier"}
+		return &tour.UnsupportedError{Strategy: "deadend", Board: b, Reason: "it takes plain rectangles that fit a word"}
 	}
 	return nil
 }
