@@ -113,19 +113,12 @@ func (p *plan) entrant(c *contender, k problem.Case, jury *jury) *entrant {
 
 // findPace makes a contender's first call on a case, and reports whether it is to stay there.
 func (p *plan) findPace(ctx context.Context, c *contender, k problem.Case, e *entrant) (stays bool) {
-	limit := p.Timeout
-	if c.Program != nil {
-		limit = cmp.Or(limit, programLimit)
-	}
 	mustRun := c.requested && p.hasOwnCases()
 	outgrown := c.outgrown > 0 && k.Size >= c.outgrown
 	if !mustRun && (outgrown || c.TooSlow(k)) {
 		return false
 	}
-	onTrial := !mustRun && (limit == 0 || p.slowCall < limit)
-	if onTrial {
-		limit = p.slowCall
-	}
+	limit, onTrial := p.firstCallLimit(mustRun, c.Program != nil)
 	e.subject.FindPace(ctx, limit)
 	e.Work = e.subject.Pace.Work
 	if onTrial && errors.Is(e.subject.Err, worker.ErrTimedOut) {
@@ -134,6 +127,17 @@ func (p *plan) findPace(ctx context.Context, c *contender, k problem.Case, e *en
 		return false
 	}
 	return true
+}
+
+// firstCallLimit is the time that a first call gets. A contender on trial is left off the case if it takes longer, and any other fails.
+func (r *race) firstCallLimit(mustRun, isProgram bool) (limit time.Duration, onTrial bool) {
+	switch {
+	case !mustRun && (r.Timeout == 0 || r.slowCall <= r.Timeout):
+		return r.slowCall, true
+	case isProgram:
+		return cmp.Or(r.Timeout, programLimit), false
+	}
+	return r.Timeout, false
 }
 
 // finish adds what the problems can say besides times.

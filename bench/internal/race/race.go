@@ -52,7 +52,14 @@ var allowances = map[string]allowance{
 		slowCall:  10 * time.Second,
 	},
 	"historic": {minRounds: 2, maxRounds: 2, sample: 100 * time.Millisecond, profile: time.Second, slowCall: 5 * time.Minute, announce: true},
-	"full":     {minRounds: 9, maxRounds: 9, sample: 100 * time.Millisecond, profile: 2 * time.Second, slowCall: time.Minute, announce: true},
+	"full": {
+		minRounds: 7,
+		maxRounds: 7,
+		sample:    100 * time.Millisecond,
+		profile:   2 * time.Second,
+		slowCall:  30 * time.Second,
+		announce:  true,
+	},
 }
 
 // A workload is a case with the contenders that run it.
