@@ -16,8 +16,8 @@ func (m measurements) blocks() map[string]string {
 		"table":     m.shortTable(),
 		"headlines": m.headlines(),
 		"machine":   m.machine(),
-		"thread":    m.run.Of("10x4").Section(false).Table.Markdown(),
-		"historic":  m.historic.Claims(m.historic.Of("10x4").Problem).Table.Markdown(),
+		"thread":    m.run.Of("10x4").Section(false).Table.Markdown() + quietCaveat(m.run.Of("10x4")),
+		"historic":  m.historic.Claims(m.historic.Of("10x4").Problem).Table.Markdown() + quietCaveat(m.historic.Of("5x8"), m.historic.Of("6x7")),
 		"ladder":    m.ladder(),
 		"explain":   report.ExplanationTable(m.run.Explanations).Markdown(),
 		"c":         m.gains([]step{{"7x7", "c", "pruned"}, {"7x7", "c", "batch-go"}, {"7x7", "c", "batch"}, {"7x7", "c", "lookahead"}}),
@@ -56,7 +56,21 @@ func (m measurements) shortTable() string {
 		}
 		t.Add(name, s.Problem.Variant(name).Idea, s.WorkOf(row), human.Figure(row.Cycles.Value), human.Seconds(row.Time.Value), speedup)
 	}
-	return t.Markdown()
+	return t.Markdown() + quietCaveat(s)
+}
+
+// quietCaveat names the workloads whose figures are not for an undisturbed core.
+func quietCaveat(workloads ...*report.Standings) string {
+	var names []string
+	for _, s := range workloads {
+		if s.NeverQuiet && !slices.Contains(names, s.Name) {
+			names = append(names, s.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "\nOn " + strings.Join(names, " and ") + " these are typical CPU times, as the core was never quiet enough.\n"
 }
 
 func (m measurements) machine() string {
@@ -96,11 +110,13 @@ func (m measurements) kernels() string {
 
 func (m measurements) gains(steps []step) string {
 	t := human.Table{Header: []string{"strategy", "on", "time", "est-cycles each", "over", "gain", "interval"}, Align: "llrrlrl"}
+	var workloads []*report.Standings
 	for _, s := range steps {
+		workloads = append(workloads, m.run.Of(s.workload))
 		row, gain := m.run.Of(s.workload).Row(s.to), m.gain(s)
 		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, gain.String(), gain.Interval())
 	}
-	return t.Markdown()
+	return t.Markdown() + quietCaveat(workloads...)
 }
 
 func (m measurements) headlines() string {

@@ -58,39 +58,54 @@ func measureRepeats(ctx context.Context, bench string) error {
 func repeatTable(e experiment[repeatTrial]) string {
 	t := human.Table{
 		Header: []string{
-			"other core",
-			"strategy",
-			"est-cycles/rec",
-			"five runs: cycles",
-			"five runs: speed-up",
-			"intervals that hold",
-			"longest run",
+			"other core", "strategy", "cycles, quiet runs", "cycles, the others",
+			"five runs: cycles", "five runs: speed-up", "intervals that hold",
 		},
-		Align: "llrrrrr",
+		Align: "llllrrr",
 	}
 	for _, busy := range []bool{false, true} {
 		runs := slices.DeleteFunc(slices.Clone(e.Trials), func(trial repeatTrial) bool { return trial.Busy != busy })
-		longest := slices.MaxFunc(runs, func(a, b repeatTrial) int { return cmp.Compare(a.Seconds, b.Seconds) })
-		for i, first := range runs[0].Rows {
-			var cycles, speedups []float64
+		condition := otherCore(busy)
+		for i := range runs[0].Rows {
+			var rows []repeatRow
 			for _, run := range runs {
-				cycles, speedups = append(cycles, run.Rows[i].Cycles), append(speedups, run.Rows[i].Speedup)
+				rows = append(rows, run.Rows[i])
 			}
-			middle, held := verdict.Middle(cycles), 0
-			for _, run := range runs {
-				if run.Rows[i].Low <= middle && middle <= run.Rows[i].High {
-					held++
-				}
-			}
-			speedup, coverage := spreadOfFives(speedups), fmt.Sprintf("%d of %d", held, len(runs))
-			if i == 0 {
-				t.Add(otherCore(busy), first.Contender, human.Figure(middle), spreadOfFives(cycles), "", coverage, human.Seconds(longest.Seconds))
-			} else {
-				t.Add("", first.Contender, human.Figure(middle), spreadOfFives(cycles), speedup, coverage, "")
-			}
+			t.Add(append([]string{condition}, repeatCells(rows)...)...)
+			condition = ""
 		}
 	}
-	return t.Markdown() + e.footnote()
+	longest := slices.MaxFunc(e.Trials, func(a, b repeatTrial) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return t.Markdown() + e.footnote() + "The longest run took " + human.Seconds(longest.Seconds) + ".\n"
+}
+
+// repeatCells sums up one contender's rows from all the runs.
+func repeatCells(rows []repeatRow) []string {
+	var cycles, speedups []float64
+	byQuiet := map[bool][]float64{}
+	for _, row := range rows {
+		cycles, speedups = append(cycles, row.Cycles), append(speedups, row.Speedup)
+		byQuiet[row.Quiet] = append(byQuiet[row.Quiet], row.Cycles)
+	}
+	middle, held := verdict.Middle(cycles), 0
+	for _, row := range rows {
+		if row.Low <= middle && middle <= row.High {
+			held++
+		}
+	}
+	speedup := spreadOfFives(speedups)
+	if isBaseline := slices.Max(speedups) == 1; isBaseline {
+		speedup = ""
+	}
+	coverage := fmt.Sprintf("%d of %d", held, len(rows))
+	return []string{rows[0].Contender, extent(byQuiet[true]), extent(byQuiet[false]), spreadOfFives(cycles), speedup, coverage}
+}
+
+func extent(values []float64) string {
+	if len(values) == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%s to %s in %d", human.Figure(slices.Min(values)), human.Figure(slices.Max(values)), len(values))
 }
 
 // spreadOfFives gives the largest over the smallest in five runs in a row: for the best such group, and for the worst.
