@@ -24,12 +24,22 @@ type log struct {
 
 const number = `[-+]?(?:\d[\d.]*(?:[eE][-+]?\d+)?|NaN|Inf)`
 
+// What CI systems put before each line.
+const (
+	jobAndStep    = `(?:[^\t]*\t){0,2}`                          // each ended by a tab
+	logDate       = `(?:\d{4}[-/]\d\d[-/]\d\d[T ])?`             // 2026-12-26T
+	logTime       = `\d\d:\d\d:\d\d[\d.,]*(?:Z|[-+]\d\d:?\d\d)?` // 10:28:02.5Z
+	afterTime     = `(?: \d\d[OE][ +]|[ \t])`                    // a stream such as 01O, or just a space
+	dockerStep    = `#\d+ \d+\.\d+ `                             // #8 1.25
+	bracketedName = `\[[^\]]+\] `                                // [test]
+	serviceName   = `[\w.-]+ +\| `                               // web-1  |
+
+	timestamp = jobAndStep + `\[?` + logDate + logTime + `\]?` + afterTime
+)
+
 var (
-	colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
-	// What CI systems put before each line: a time, perhaps after the job's name; a step of a Docker build; or a service.
-	linePrefix = regexp.MustCompile(
-		`^(?:(?:[^\t]*\t){0,2}\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d[\d.,]*(?:Z|[-+]\d\d:?\d\d)?\]?(?: \d\d[OE][ +]|[ \t])|#\d+ \d+\.\d+ |\[[^\]]+\] |[\w.-]+ +\| )+`,
-	)
+	colour     = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+	linePrefix = regexp.MustCompile(`^(?:` + timestamp + `|` + dockerStep + `|` + bracketedName + `|` + serviceName + `)+`)
 	// A benchmark's name goes on with no lower-case letter, which tells it from "Benchmarking".
 	nameAtStart  = regexp.MustCompile(`^\s*(Benchmark(?:[^\p{Ll}\s]\S*)?)(?:\s|$)`)
 	wholeResult  = regexp.MustCompile(`(?:^|\s)(Benchmark(?:[^\p{Ll}\s]\S*)?\s+\d+(?:\s+` + number + `\s+\S+)+)\s*$`)
