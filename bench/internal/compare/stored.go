@@ -66,9 +66,8 @@ func (c *Comparison) judgeStored() error {
 			c.warn("%s had fewer than the %d samples a side that a verdict takes", human.Plural(undecidable, "row"), needed)
 		}
 	}
-	c.warn(
-		"stored results were not interleaved, so a change in the machine's load reads as a change in the code; compare revisions to rule that out",
-	)
+	c.warn("stored results were not interleaved, so a change in the machine's load reads as a change in the code; " +
+		"compare revisions to rule that out")
 	return nil
 }
 

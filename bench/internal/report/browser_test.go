@@ -88,7 +88,12 @@ func TestPagesInChromium(t *testing.T) {
 	for _, page := range []string{ProfileStem(run.Profiles[0]) + ".html", runfile.HTMLName} {
 		b.do(chromedp.EmulateViewport(1100, 800), chromedp.Navigate("file://"+filepath.ToSlash(filepath.Join(dir, page))))
 		b.expect(
-			`(window.narrow = [...document.querySelectorAll(".frame")].find(f => f.offsetWidth > 20 && f.offsetWidth < flame.offsetWidth - 20)).id = "narrow", true`,
+			`{
+				const isNarrow = frame => frame.offsetWidth > 20 && frame.offsetWidth < flame.offsetWidth - 20;
+				window.narrow = [...document.querySelectorAll(".frame")].find(isNarrow);
+				window.narrow.id = "narrow";
+				true;
+			}`,
 		)
 		b.do(chromedp.Click("#narrow"))
 		b.expect(`document.activeElement.title === narrow.title && document.activeElement.offsetWidth === flame.offsetWidth`)
@@ -99,9 +104,9 @@ func TestPagesInChromium(t *testing.T) {
 	b.expect(
 		`base.value = "2", base.onchange(), !difference.hidden && changes.rows.length > 0 && document.querySelector(".frame.more") !== null`,
 	)
-	b.expect(
-		`document.querySelector("h2").textContent === "Verdict" && document.querySelectorAll("svg").length === 2 && document.images.length === 0`,
-	)
+	b.expect(`document.querySelector("h2").textContent === "Verdict"`)
+	b.expect(`document.querySelectorAll("svg").length === 2`)
+	b.expect(`document.images.length === 0`)
 	b.expect(`document.querySelector(".dots").textContent.includes("<img src=x")`)
 
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(21, 24, 28)"} {
