@@ -11,9 +11,16 @@ import (
 )
 
 var (
-	quietProbe  = meter.Probe{Adds: 840, Stores: 920, Chain: 1000}
-	sharedProbe = meter.Probe{Adds: 1650, Stores: 1780, Chain: 1000}
+	quietProbe  = probeOf(2600, 2800)
+	sharedProbe = probeOf(5100, 5500)
 )
+
+// probeOf takes cycles, since the clock that a probe shows depends on how fast this machine multiplies.
+func probeOf(adds, stores float64) meter.Probe {
+	p := meter.Probe{Chain: 1000}
+	p.Adds, p.Stores = uint16(adds/p.GHz()), uint16(stores/p.GHz())
+	return p
+}
 
 // simulate makes rounds of a call whose second half costs three times its first. Another tenant
 // slows it by half, except for a spell that begins at a new place each round.
