@@ -65,6 +65,9 @@ func (p Probe) GHz() float64 {
 // Load is least on a quiet core, whatever its clock.
 func (p Probe) Load() float64 { return (float64(p.Adds) + float64(p.Stores)) / float64(p.Chain) }
 
+// StoreLoad is the part of the load that the store queue sets.
+func (p Probe) StoreLoad() float64 { return float64(p.Stores) / float64(p.Chain) }
+
 // HadTheAdders reports whether the additions ran as they can only with three adders or more.
 // It keeps a run that was disturbed from end to end from taking its best moments for quiet.
 func (p Probe) HadTheAdders() bool {
