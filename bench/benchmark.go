@@ -54,10 +54,19 @@ func Benchmark(b *testing.B, p Any) {
 	}
 	for _, w := range workloads {
 		for _, c := range set.Contenders() {
-			if !slices.Contains(w.Skip, c.Name) && c.Supports(w.Case) == nil && !c.TooSlow(w.Case) {
-				name := fmt.Sprintf("%s=%s/strategy=%s", c.Problem.Key, w.Case.Name, c.Name)
-				b.Run(name, func(b *testing.B) { benchmark(b, c, w.Case) })
+			if slices.Contains(w.Skip, c.Name) {
+				continue
 			}
+			b.Run(fmt.Sprintf("%s=%s/strategy=%s", c.Problem.Key, w.Case.Name, c.Name), func(b *testing.B) {
+				// These checks take milliseconds, so only the benchmarks that -bench chose make them.
+				if err := c.Supports(w.Case); err != nil {
+					b.Skip(err)
+				}
+				if c.TooSlow(w.Case) {
+					b.Skip("one call would take minutes")
+				}
+				benchmark(b, c, w.Case)
+			})
 		}
 	}
 }
