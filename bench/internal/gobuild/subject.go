@@ -69,8 +69,10 @@ func reading(s *Series, e execution, share float64) measure.Reading {
 
 func notePace(r *measure.Reading, e execution) {
 	r.Busy, r.FirstSeconds = e.cpu.Seconds()/e.wall.Seconds(), e.wall.Seconds()
-	timed := r.Metrics[TimeUnit] * float64(r.Calls) / e.wall.Seconds()
-	r.OwnTimer = timed < 0.5 || timed > 1.02
+	const startUp = 0.02 // seconds, of a test binary with many imports
+	timed := r.Metrics[TimeUnit] * float64(r.Calls)
+	mostlyUntimed, reportsMore := e.wall.Seconds()-startUp > 2*timed, timed > 1.02*e.wall.Seconds()
+	r.OwnTimer = mostlyUntimed || reportsMore || timed == 0
 	if r.OwnTimer {
 		const sample = 0.06
 		r.Calls = max(1, int(float64(r.Calls)*min(2, sample/e.wall.Seconds())))
