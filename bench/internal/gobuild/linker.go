@@ -25,6 +25,10 @@ type Linker struct {
 	binaries []string // by layout
 }
 
+// Every linker goes through the same seeds. Two builds with the same functions then have them in the
+// same order, and share most of a layout's luck, which their ratio is spared.
+var firstSeed = 1 + rand.IntN(1<<30)
+
 // Link adds layouts until there are n.
 func (l *Linker) Link(ctx context.Context, n int) error {
 	for len(l.binaries) < n {
@@ -33,7 +37,7 @@ func (l *Linker) Link(ctx context.Context, n int) error {
 		if l.Test {
 			build = []string{"test", "-c", "-vet=off"}
 		}
-		layout := fmt.Sprintf("-ldflags=-s -w -funcalign=64 -randlayout=%d %s", 1+rand.Int32N(1<<30), l.linkerFlags)
+		layout := fmt.Sprintf("-ldflags=-s -w -funcalign=64 -randlayout=%d %s", firstSeed+len(l.binaries), l.linkerFlags)
 		args := slices.Concat(build, []string{"-buildvcs=false", layout, "-o", binary}, l.Flags, []string{l.Package})
 		if _, err := l.Go(ctx, l.Target.Dir, l.Env, args...); err != nil {
 			return err

@@ -38,6 +38,13 @@ func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
 		}
 		first, _ := os.ReadFile(l.Binary(0))
 		second, _ := os.ReadFile(l.Binary(1))
+		twin := Linker{Scratch: scratch, Target: l.Target, Test: test}
+		if err := twin.Link(t.Context(), 1); err != nil {
+			t.Fatal(err)
+		}
+		if again, _ := os.ReadFile(twin.Binary(0)); !bytes.Equal(first, again) {
+			t.Error("two linkers of the same code gave it different layouts")
+		}
 		if bytes.Equal(first, second) {
 			t.Error("two layouts gave the same binary")
 		}
