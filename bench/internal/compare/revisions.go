@@ -178,8 +178,17 @@ func (c *Comparison) unitsOf(side int) benchfmt.UnitMetadataMap {
 	return c.sides[side].Units
 }
 
-// mostBinaries bounds the space that a side's layouts take.
-const mostBinaries, mostLayouts = 60, 24
+// affordableLayouts leaves most of the budget for samples, which a noisy benchmark needs more than layouts.
+func affordableLayouts(budget, linkTime time.Duration, packages int) int {
+	const (
+		linkingShare = 0.4
+		mostLayouts  = 24
+		mostBinaries = 60 // bounds the space that a side takes
+	)
+	byTime := int(linkingShare * float64(budget) / float64(max(linkTime, time.Millisecond)))
+	bySpace := mostBinaries / max(1, packages)
+	return max(verdict.LeastRounds, min(byTime, bySpace, mostLayouts))
+}
 
 // interleave replaces the single samples of the pairs with rounds, and judges them.
 func (c *Comparison) interleave(ctx context.Context, builds [2]*build) error {
@@ -200,17 +209,27 @@ func (c *Comparison) interleave(ctx context.Context, builds [2]*build) error {
 		subjects[p], linkers[s], d.Subjects = s, [2]*gobuild.Linker{&old.Linker, &current.Linker}, append(d.Subjects, s)
 	}
 
-	d.Budget = c.Budget - time.Since(began)
-	d.Layouts = min(max(mostBinaries/max(1, len(builds[1].tests)), verdict.LeastRounds), mostLayouts)
-	d.Prepare = func(ctx context.Context, round int, open []*measure.Subject) error {
+	link := func(ctx context.Context, layouts int, open []*measure.Subject) error {
 		needed := map[*gobuild.Linker]bool{}
 		for _, s := range open {
 			needed[linkers[s][0]], needed[linkers[s][1]] = true, true
 		}
-		return gobuild.LinkAll(ctx, slices.Collect(maps.Keys(needed)), min(round+1, d.Layouts))
+		return gobuild.LinkAll(ctx, slices.Collect(maps.Keys(needed)), layouts)
 	}
-	const linkSeconds = 0.5
-	if least := d.LeastSeconds() + linkSeconds*float64(verdict.LeastRounds*len(builds[1].tests)); least > d.Budget.Seconds() && least > 10 {
+	// The first layout was linked as it was compiled, so the second shows what one more costs.
+	linkBegan := time.Now()
+	if err := link(ctx, 2, d.Subjects); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	linkTime := time.Since(linkBegan)
+
+	d.Budget = c.Budget - time.Since(began)
+	d.Layouts = affordableLayouts(d.Budget, linkTime, len(builds[1].tests))
+	d.Prepare = func(ctx context.Context, round int, open []*measure.Subject) error {
+		return link(ctx, min(round+1, d.Layouts), open)
+	}
+	least := d.LeastSeconds() + linkTime.Seconds()*(verdict.LeastRounds-2)
+	if least > d.Budget.Seconds() && least > 10 {
 		c.Notify(fmt.Sprintf("the fewest rounds that can decide %s take about %s, which is past the budget; --bench chooses fewer",
 			human.Plural(len(d.Subjects), "benchmark"), human.Roughly(least)))
 	}
