@@ -128,6 +128,14 @@ type row struct {
 	skip, add []string
 }
 
+func (p *Picture) fits() bool {
+	isOutside := func(place [2]int) bool {
+		column, row := place[0], place[1]
+		return column < 0 || column >= p.Cols || row < 0 || row >= p.Rows
+	}
+	return !slices.ContainsFunc(p.Line, isOutside) && !slices.ContainsFunc(p.Dots, isOutside)
+}
+
 func (p Problem[In, Out]) validate() error {
 	switch {
 	case p.Name == "" || strings.ContainsFunc(p.Name, unicode.IsSpace):
@@ -136,6 +144,8 @@ func (p Problem[In, Out]) validate() error {
 		return fmt.Errorf("the problem %s has no cases", p.Name)
 	case len(p.Variants) == 0:
 		return fmt.Errorf("the problem %s has no variants", p.Name)
+	case p.Picture != nil && !p.Picture.fits():
+		return fmt.Errorf("the picture of %s leaves its grid of %d rows and %d columns", p.Name, p.Picture.Rows, p.Picture.Cols)
 	}
 	cases := map[string]bool{}
 	for _, c := range p.Cases {

@@ -119,12 +119,18 @@ func vouchForWalk(in WalkInput, got queen.Walk) (source string, err error) {
 }
 
 func walkPicture() *Picture {
-	const moves, radius = 30, 7
-	p := &Picture{Caption: "The first 30 moves of A336402, from the centre", Rows: 2*radius + 1, Cols: 2*radius + 1}
+	const moves = 30
 	listed, _ := known.Lookup("A336402")
+	var squares [][2]int
+	radius := 0
 	for _, term := range listed.Terms[:moves+1] {
 		at := queen.Locate(term.Int64())
-		p.Line = append(p.Line, [2]int{radius + int(at.X), radius - int(at.Y)})
+		x, y := int(at.X), int(at.Y)
+		squares, radius = append(squares, [2]int{x, y}), max(radius, x, -x, y, -y)
+	}
+	p := &Picture{Caption: "The first 30 moves of A336402, from the centre", Rows: 2*radius + 1, Cols: 2*radius + 1}
+	for _, square := range squares {
+		p.Line = append(p.Line, [2]int{radius + square[0], radius - square[1]})
 	}
 	p.Dots = p.Line
 	return p
