@@ -15,3 +15,14 @@ func TestText(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABlankLastColumnIsLeftOut(t *testing.T) {
+	table := Table{Header: []string{"a", "b", "c"}, Rows: [][]string{{"1", "2", ""}, {"failed"}}}
+	if got := table.WithoutBlankEnd().Text(""); got != "a  b\n1  2\nfailed\n" {
+		t.Errorf("got %q", got)
+	}
+	table.Add("3", "4", "5")
+	if got := table.WithoutBlankEnd().Text(""); got != table.Text("") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -15,6 +15,19 @@ type Table struct {
 // Add appends a row.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
+// WithoutBlankEnd leaves out the last column if no row has anything in it.
+func (t Table) WithoutBlankEnd() Table {
+	last := len(t.Header) - 1
+	trimmed := Table{Header: t.Header[:last], Align: t.Align}
+	for _, row := range t.Rows {
+		if len(row) > last && row[last] != "" {
+			return t
+		}
+		trimmed.Add(row[:min(len(row), last)]...)
+	}
+	return trimmed
+}
+
 // Right reports whether a column is aligned to the right.
 func (t Table) Right(column int) bool { return column < len(t.Align) && t.Align[column] == 'r' }
 

@@ -64,9 +64,7 @@ func (r *Row) isDull() bool { return !r.Gated && r.Ratio == verdict.Exactly(1) }
 // Table lays out the rows.
 func (c *Comparison) Table() human.Table {
 	t := human.Table{Header: []string{"benchmark", "unit", "old", "new", "change", "interval", "n", "verdict", "work"}, Align: "llrrrrrll"}
-	if c.count(func(r *Row) bool { return r.Work != "" }) == 0 {
-		t.Header = t.Header[:len(t.Header)-1]
-	}
+	
 	for _, r := range c.Rows {
 		interval := formatChange(r.Ratio.Low) + " to " + formatChange(r.Ratio.High)
 		switch {
@@ -80,13 +78,10 @@ func (c *Comparison) Table() human.Table {
 		case r.Ratio.Low == r.Ratio.High:
 			interval = "exact"
 		}
-		cells := []string{
-			r.Name, r.Unit, formatValue(r.Old, r.Unit), formatValue(r.New, r.Unit),
-			formatChange(r.Ratio.Value), interval, human.Int(r.Samples), r.words(), r.Work,
-		}
-		t.Add(cells[:len(t.Header)]...)
+		t.Add(r.Name, r.Unit, formatValue(r.Old, r.Unit), formatValue(r.New, r.Unit),
+			formatChange(r.Ratio.Value), interval, human.Int(r.Samples), r.words(), r.Work)
 	}
-	return t
+	return t.WithoutBlankEnd()
 }
 
 // Summary counts the verdicts.

@@ -256,7 +256,7 @@ func (f *Figures) Ladder(p *runfile.Problem) human.Table {
 			t.Add(name, below, s.Name, gain.String(), gain.Interval(), gain.Why())
 		}
 	}
-	return t
+	return t.WithoutBlankEnd()
 }
 
 // ExplanationTable lists what each contender executes for a unit of its work.
