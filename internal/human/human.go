@@ -36,8 +36,13 @@ func Figure(value float64) string {
 	return strconv.FormatFloat(value, 'f', 2-int(math.Floor(math.Log10(value)+1e-9)), 64)
 }
 
-// Times writes a ratio, as in 3.25x.
-func Times(ratio float64) string { return Figure(ratio) + "x" }
+// Times writes a ratio, as in 3.25x, and a tiny one as a fraction, as in 1/4,500x.
+func Times(ratio float64) string {
+	if ratio > 0 && ratio < 0.01 {
+		return "1/" + Figure(1/ratio) + "x"
+	}
+	return Figure(ratio) + "x"
+}
 
 // Seconds writes a measured time to three figures.
 func Seconds(seconds float64) string {

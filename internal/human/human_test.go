@@ -26,3 +26,11 @@ func TestOnlyABlankLastColumnIsLeftOut(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestATinyRatioIsAFraction(t *testing.T) {
+	for ratio, want := range map[float64]string{3.25: "3.25x", 0.0312: "0.0312x", 0.00000472: "1/212,000x"} {
+		if got := Times(ratio); got != want {
+			t.Errorf("%g: got %s, want %s", ratio, got, want)
+		}
+	}
+}
