@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (r *Row) isDull() bool { return !r.Gated && r.Ratio == verdict.Exactly(1) }
 // Table lays out the rows.
 func (c *Comparison) Table() human.Table {
 	t := human.Table{Header: []string{"benchmark", "unit", "old", "new", "change", "interval", "n", "verdict", "work"}, Align: "llrrrrrll"}
-	
+
 	for _, r := range c.Rows {
 		interval := formatChange(r.Ratio.Low) + " to " + formatChange(r.Ratio.High)
 		switch {
@@ -205,11 +206,7 @@ func CheckFolder(dir string) error {
 // Write stores each side's samples in Go's format, and one page.
 func (c *Comparison) Write(dir string) error {
 	page := report.Comparison{
-		Title: fmt.Sprintf(
-			"%.12s against %.12s",
-			filepath.Base(c.Sides[1]),
-			filepath.Base(c.Sides[0]),
-		),
+		Title:    sideName(c.Sides[1]) + " against " + sideName(c.Sides[0]),
 		Summary:  c.Summary(),
 		Failed:   c.Err(false) != nil,
 		Sections: []report.Section{{Title: "Benchmarks", Table: c.Table()}},
@@ -221,17 +218,31 @@ func (c *Comparison) Write(dir string) error {
 			report.Section{Title: d.Name + ", by line", Table: changeTable("line", d.Lines, 8, 4)})
 		page.Profiles = append(page.Profiles, d.Profiles[1], d.Profiles[0])
 	}
+	writeOld := func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.old }) }
+	writeNew := func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.new }) }
 	return errors.Join(
-		atomicfile.Write(
-			filepath.Join(dir, oldName),
-			func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.old }) },
-		),
-		atomicfile.Write(
-			filepath.Join(dir, newName),
-			func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.new }) },
-		),
+		atomicfile.Write(filepath.Join(dir, oldName), writeOld),
+		atomicfile.Write(filepath.Join(dir, newName), writeNew),
 		atomicfile.Write(filepath.Join(dir, PageName), page.Write),
 	)
+}
+
+var fullHash = regexp.MustCompile(`^[0-9a-f]{40,}$`)
+
+// sideName names a side on a page, which is passed on and so needs no folders.
+func sideName(argument string) string {
+	const shortHash = 12
+	switch {
+	case argument == ".":
+		return "the working tree"
+	case argument == "-":
+		return "standard input"
+	case isStored(argument):
+		return filepath.Base(argument)
+	case fullHash.MatchString(argument):
+		return argument[:shortHash]
+	}
+	return argument
 }
 
 func (c *Comparison) writeSamples(out io.Writer, side func(*pair) *gobuild.Series) error {
