@@ -87,7 +87,32 @@ func (p *plan) enterCase(ctx context.Context, paired *pairing) {
 	if !p.ProfileOnly {
 		p.settle(ctx, w, k, jury)
 	}
+	likenPrograms(paired.contenders, w.entrants)
 	p.add(w)
+}
+
+// likenPrograms finds the variant that did the same work as each program. A program cannot
+// estimate its own work, and trying it on too large a case costs the whole limit.
+func likenPrograms(contenders []*contender, entrants []*entrant) {
+	work := map[string]uint64{}
+	for _, e := range entrants {
+		work[e.Strategy] = e.Work
+	}
+	for _, program := range contenders {
+		if program.Program == nil || work[program.Label] == 0 {
+			continue
+		}
+		program.like = nil
+		for _, variant := range contenders {
+			if variant.Program == nil && work[variant.Label] == work[program.Label] {
+				program.like = variant.Contender
+			}
+		}
+	}
+}
+
+func (c *contender) shouldBeSlow(k problem.Case) bool {
+	return c.TooSlow(k) || c.like != nil && c.like.TooSlow(k)
 }
 
 func (p *plan) entrant(c *contender, k problem.Case, jury *jury) *entrant {
@@ -115,7 +140,7 @@ func (p *plan) entrant(c *contender, k problem.Case, jury *jury) *entrant {
 func (p *plan) findPace(ctx context.Context, c *contender, k problem.Case, e *entrant) (stays bool) {
 	mustRun := c.requested && p.hasOwnCases()
 	outgrown := c.outgrown > 0 && k.Size >= c.outgrown
-	if !mustRun && (outgrown || c.TooSlow(k)) {
+	if !mustRun && (outgrown || c.shouldBeSlow(k)) {
 		return false
 	}
 	limit, onTrial := p.firstCallLimit(mustRun, c.Program != nil)

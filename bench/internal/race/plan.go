@@ -35,6 +35,8 @@ type contender struct {
 	occasional bool    // it runs only where the suite adds it
 	startup    float64 // of a program, in seconds
 	outgrown   int     // the size of case on which it proved too slow
+	// like is the variant whose work a program matched on its last case.
+	like *problem.Contender
 }
 
 // A pairing is a case, and the contenders that may run it.
