@@ -70,6 +70,7 @@ type slicer struct {
 	context.Context
 	Cut
 
+	least  time.Duration // of the whole sample
 	slices Slices
 
 	polls   atomic.Int64
@@ -109,13 +110,17 @@ func (s *slicer) cut() {
 		}
 	}
 	s.worked += length
+	if s.worked > s.least/2 && s.quiet < wantedQuiet && s.worked-s.moved > stay {
+		process.ChangeCore() // another may be quieter
+		s.moved = s.worked
+	}
 	s.place++
 	s.polls.Store(0)
 	s.began = meter.Now()
 }
 
 // more is asked before each call.
-func (s *slicer) more(least time.Duration) func() bool {
+func (s *slicer) more() func() bool {
 	calls := -1
 	return func() bool {
 		calls++
@@ -126,14 +131,10 @@ func (s *slicer) more(least time.Duration) func() bool {
 		case calls%s.Calls != 0:
 			return true
 		}
-		if s.worked > least/2 && s.quiet < wantedQuiet && s.worked-s.moved > stay {
-			process.ChangeCore() // another may be quieter
-			s.moved = s.worked
-		}
 		s.cut()
 		s.place = 0
-		waiting := s.Floor > 0 && s.quiet < wantedQuiet && s.worked < patience*least
-		return calls == 0 || s.worked < least || waiting
+		waiting := s.Floor > 0 && s.quiet < wantedQuiet && s.worked < patience*s.least
+		return calls == 0 || s.worked < s.least || waiting
 	}
 }
 
@@ -146,11 +147,11 @@ func takeSlices(ctx context.Context, o Order, call Call) (Reading, error) {
 		return Reading{}, err
 	}
 	defer memory.Free(words)
-	s := &slicer{Context: ctx, Cut: o.Cut, slices: unsafe.Slice((*Slice)(unsafe.Pointer(&words[0])), maxSlices)[:0]}
+	s := &slicer{Context: ctx, Cut: o.Cut, least: o.Time, slices: unsafe.Slice((*Slice)(unsafe.Pointer(&words[0])), maxSlices)[:0]}
 	if err := warmUp(ctx, o, call); err != nil {
 		return Reading{}, err
 	}
-	r, err := Time(s, call, s.more(o.Time), nil)
+	r, err := Time(s, call, s.more(), nil)
 	r.Slices = slices.Clone(s.slices)
 	r.leaveOutProbes(s)
 	return r, err
