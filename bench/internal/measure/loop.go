@@ -130,27 +130,11 @@ func (l *Loop) Samples(s *Subject) []runfile.Sample {
 		samples[round] = r.Sample
 	}
 	if s.Method() == runfile.Sliced {
-		for round, cycles := range quietCycles(s.Rounds, l.loads.floor()) {
+		readings := s.quietest()
+		for round, cycles := range quietCycles(readings, l.loads.floor()) {
 			samples[round].QuietCycles = cycles
-			samples[round].QuietGHz = s.Rounds[round].Slices.ghz()
+			samples[round].QuietGHz = readings[round].Slices.ghz()
 		}
 	}
 	return samples
-}
-
-// QuietRounds counts the rounds of a sliced subject that have a figure for a quiet core.
-func (l *Loop) QuietRounds(s *Subject) (rounds int) {
-	floor := l.loads.floor()
-	for _, r := range s.Rounds {
-		quiet := 0
-		for i := 1; i < len(r.Slices) && quiet < leastQuiet; i++ {
-			if r.Slices.isQuiet(i, floor) {
-				quiet++
-			}
-		}
-		if quiet == leastQuiet {
-			rounds++
-		}
-	}
-	return rounds
 }

@@ -43,6 +43,17 @@ func (s Slices) isQuiet(i int, floor float64) bool {
 	return max(before.Load(), after.Load()) <= quietLoad*floor && s.isSteady(i)
 }
 
+// hasQuiet reports whether there are enough quiet slices for a figure.
+func (s Slices) hasQuiet(floor float64) bool {
+	quiet := 0
+	for i := 1; i < len(s) && quiet < leastQuiet; i++ {
+		if s.isQuiet(i, floor) {
+			quiet++
+		}
+	}
+	return quiet == leastQuiet
+}
+
 // An observation is one slice, in cycles.
 type observation struct {
 	round  int

@@ -22,7 +22,8 @@ type Subject struct {
 	Anchors []Reading // the anchor's side of each
 	Err     error     // once it is set, no more samples are taken
 
-	seconds float64 // of a call, as last seen
+	seconds float64         // of a call, as last seen
+	retaken map[int]Reading // by the round that had no quiet
 }
 
 // FindPace takes the first reading. A call that takes longer than limit, unless that is 0, is an error.

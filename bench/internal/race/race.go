@@ -38,6 +38,7 @@ type allowance struct {
 	budget               time.Duration // no round beyond minRounds starts unless it should end within this
 	sample, profile      time.Duration
 	slowCall             time.Duration // a contender stays off the cases on which it takes longer, unless it was asked for
+	waiting              float64       // the most time for retakes, as a share of that of the rounds
 	announce             bool          // say the expected time first
 }
 
@@ -46,18 +47,28 @@ var allowances = map[string]allowance{
 	"default": {
 		minRounds: 6,
 		maxRounds: 30,
-		budget:    8500 * time.Millisecond,
+		budget:    7500 * time.Millisecond,
 		sample:    40 * time.Millisecond,
 		profile:   700 * time.Millisecond,
 		slowCall:  10 * time.Second,
+		waiting:   0.4,
 	},
-	"historic": {minRounds: 2, maxRounds: 2, sample: 100 * time.Millisecond, profile: time.Second, slowCall: 5 * time.Minute, announce: true},
+	"historic": {
+		minRounds: 2,
+		maxRounds: 2,
+		sample:    100 * time.Millisecond,
+		profile:   time.Second,
+		slowCall:  5 * time.Minute,
+		waiting:   0.4,
+		announce:  true,
+	},
 	"full": {
 		minRounds: 7,
 		maxRounds: 7,
 		sample:    100 * time.Millisecond,
 		profile:   2 * time.Second,
 		slowCall:  30 * time.Second,
+		waiting:   0.4,
 		announce:  true,
 	},
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/report"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -111,7 +110,7 @@ func (r *race) timeRounds(ctx context.Context) error {
 	}
 	var saved time.Time
 	var saving time.Duration
-	for len(r.subjects()) > 0 && (r.loop.Rounds < r.plannedRounds(round) || r.lacksQuiet(time.Since(began), round)) {
+	for len(r.subjects()) > 0 && r.loop.Rounds < r.plannedRounds(round) {
 		if err := r.loop.Round(ctx, r.subjects()); err != nil {
 			return err
 		}
@@ -123,7 +122,7 @@ func (r *race) timeRounds(ctx context.Context) error {
 			saved, saving = time.Now(), time.Since(start)
 		}
 	}
-	return nil
+	return r.waitForQuiet(ctx, time.Since(began))
 }
 
 func (r *race) plannedRounds(roundSeconds float64) int {
@@ -131,16 +130,16 @@ func (r *race) plannedRounds(roundSeconds float64) int {
 	return cmp.Or(r.Rounds, min(max(affordable, r.minRounds), r.maxRounds))
 }
 
-// lacksQuiet reports whether to go on past the planned rounds, because some subject has met a quiet core in too few.
-func (r *race) lacksQuiet(spent time.Duration, roundSeconds float64) bool {
-	const mostWaiting = 1.25 // times the planned length
-	planned := max(r.budget.Seconds(), roundSeconds*float64(r.minRounds))
-	if r.Rounds > 0 || r.budget == 0 || spent.Seconds()+roundSeconds > mostWaiting*planned {
-		return false
+// waitForQuiet samples again the contenders that met a quiet core in too few rounds, which took so long.
+func (r *race) waitForQuiet(ctx context.Context, rounds time.Duration) error {
+	patience := time.Duration(r.waiting * float64(rounds))
+	err := r.loop.Retake(ctx, r.subjects(), report.LeastQuietRounds, patience)
+	for _, w := range r.workloads {
+		for _, e := range w.entrants {
+			r.blame(w, e)
+		}
 	}
-	return slices.ContainsFunc(r.subjects(), func(s *measure.Subject) bool {
-		return s.Method() == runfile.Sliced && r.loop.QuietRounds(s) < report.LeastQuietRounds
-	})
+	return err
 }
 
 // review takes note of the failures and the work of the last round.
