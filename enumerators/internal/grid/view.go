@@ -50,14 +50,16 @@ func (g Grid) Views() []View {
 func (g Grid) view(rows, cols, corner, down, across int) View {
 	v := View{Grid: Rectangle(rows, cols), Source: make([]int, rows*cols)}
 	v.Closed, v.AnyStart = g.Closed, g.AnyStart
-	for cell := range v.Source {
-		source := corner + cell/cols*down + cell%cols*across
-		v.Source[cell], v.Hole[cell] = source, g.Hole[source]
-		if source == g.Start {
-			v.Start = cell
-		}
-		if source == g.End {
-			v.End = cell
+	for row := range rows {
+		for col := range cols {
+			cell, source := row*cols+col, corner+row*down+col*across
+			v.Source[cell], v.Hole[cell] = source, g.Hole[source]
+			if source == g.Start {
+				v.Start = cell
+			}
+			if source == g.End {
+				v.End = cell
+			}
 		}
 	}
 	return v

@@ -75,35 +75,47 @@ func (p *plan) cost() float64 { return p.updates + 10*p.peak }
 func planView(g grid.Grid) *plan {
 	p := snake(g)
 	p.closed = g.Closed
-	for i, s := range p.steps {
-		cell := i/g.Cols*g.Cols + int(s.column)
-		if !g.Closed && !g.AnyStart && (cell == g.Start || cell == g.End) {
-			p.steps[i].kind = terminal
+	for _, cell := range []int{g.Start, g.End} {
+		if !g.Closed && !g.AnyStart && cell != grid.Anywhere {
+			p.steps[stepOf(cell, g.Cols)].kind = terminal
 		}
 	}
 	p.allowEnds(freeEndColours(g)...)
 	return p
 }
 
+// snakeColumn is the column that a row reaches after so many steps along it. It is its own inverse.
+func snakeColumn(row, along, width int) int {
+	if row%2 == 1 {
+		return width - 1 - along
+	}
+	return along
+}
+
+// stepOf is the step that enters a cell.
+func stepOf(cell, width int) int {
+	row := cell / width
+	return row*width + snakeColumn(row, cell%width, width)
+}
+
 // snake plans the way through the cells and holes of g, with no end of a tour anywhere.
 func snake(g grid.Grid) *plan {
 	p := &plan{width: g.Cols, cells: g.Free(), shapes: []shape{{}}, steps: make([]step, g.Cells())}
 	last := 0
-	for i := range p.steps {
-		row, column := i/g.Cols, i%g.Cols
-		s := &p.steps[i]
-		if row%2 == 1 {
-			column = g.Cols - 1 - column
+	for row := range g.Rows {
+		for along := range g.Cols {
+			i, column := row*g.Cols+along, snakeColumn(row, along, g.Cols)
+			s := &p.steps[i]
+			s.column = uint8(column)
+			if along > 0 {
+				s.bit = 1 << min(s.column, p.steps[i-1].column)
+			}
+			if g.Hole[row*g.Cols+column] {
+				s.kind = hole
+				continue
+			}
+			last = i
 		}
-		s.column = uint8(column)
-		if i%g.Cols > 0 {
-			s.bit = 1 << min(s.column, p.steps[i-1].column)
-		}
-		if g.Hole[row*g.Cols+column] {
-			s.kind = hole
-			continue
-		}
-		last = i
 	}
 	p.steps = p.steps[:last+1]
 	p.steps[last].finish = true
