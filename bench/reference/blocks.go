@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
@@ -17,7 +19,7 @@ func (m measurements) blocks() map[string]string {
 		"headlines": m.headlines(),
 		"machine":   m.machine(),
 		"thread":    m.run.Of("10x4").Section(false).Table.Markdown() + quietCaveat(m.run.Of("10x4")),
-		"historic":  m.historic.Claims(m.historic.Of("10x4").Problem).Table.Markdown() + quietCaveat(m.historic.Of("5x8"), m.historic.Of("6x7")),
+		"historic":  m.claims(),
 		"ladder":    m.ladder(),
 		"explain":   report.ExplanationTable(m.run.Explanations).Markdown(),
 		"c":         m.gains([]step{{"7x7", "c", "pruned"}, {"7x7", "c", "batch-go"}, {"7x7", "c", "batch"}, {"7x7", "c", "lookahead"}}),
@@ -78,8 +80,16 @@ func (m measurements) machine() string {
 	t.Header = []string{"", "the reference run"}
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []string) bool { return row[0] == "free memory" })
 	t.Add("date", m.run.Started.Format("2 January 2006"))
-	t.Add("rounds", fmt.Sprintf("%d, and %d in the historic suite", m.run.Rounds, m.historic.Rounds))
+	t.Add("rounds", strconv.Itoa(m.run.Rounds))
 	return t.Markdown()
+}
+
+// claims sets the gains that the thread reported beside those of the historic run.
+func (m measurements) claims() string {
+	run := m.historic
+	table := run.Claims(run.Of("10x4").Problem).Table.Markdown()
+	caveat := quietCaveat(run.Of("5x8"), run.Of("6x7"), run.Of("7x7"))
+	return table + caveat + measuredOn(run.Started.Format(time.DateOnly), run.Machine)
 }
 
 func (m measurements) ladder() string {

@@ -42,8 +42,10 @@ func conduct[Trial any](ctx context.Context, file string, count int, try func(i 
 	return os.Rename(unfinished, file)
 }
 
-func (e experiment[Trial]) footnote() string {
-	return fmt.Sprintf("\nMeasured on %s, on: %s (%s).\n", e.Date, e.Machine.CPU, e.Machine.Model)
+func (e experiment[Trial]) footnote() string { return measuredOn(e.Date, e.Machine) }
+
+func measuredOn(date string, m machine.Machine) string {
+	return fmt.Sprintf("\nMeasured on %s, on: %s (%s).\n", date, m.CPU, m.Model)
 }
 
 // keepCoreBusy runs a search that would take years, until it is told to stop.
