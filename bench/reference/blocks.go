@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/report"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -133,7 +132,7 @@ func (m measurements) headlines() string {
 	overPeer := func(name string) string {
 		j := m.peers.Trials[slices.IndexFunc(m.peers.Trials, func(j *job) bool { return j.Name == name })]
 		ours := j.Programs[slices.IndexFunc(j.Programs, func(p *program) bool { return !p.Peer })]
-		return human.Figure(verdict.Middle(j.gains(ours)))
+		return human.Figure(j.gain(ours))
 	}
 	overC := func(name string) string { return human.Figure(m.gain(step{"7x7", "c", name}).Value) }
 	return fmt.Sprintf(`- The tours of a 14x14 grid are counted **%s times as fast as by TdZdd**, a library for counting paths in any graph.

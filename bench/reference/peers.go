@@ -84,14 +84,25 @@ func (p *program) run(ctx context.Context, answer string) (r measure.Reading, _ 
 	return r, nil
 }
 
-// gains are the time of the fastest peer over that of a program, in each round.
-func (j *job) gains(p *program) (gains []float64) {
+func (j *job) String() string { return j.Name }
+
+func (p *program) medianSeconds() float64 { return verdict.Middle(p.Seconds) }
+
+func (j *job) fastestPeer() *program {
 	peers := slices.DeleteFunc(slices.Clone(j.Programs), func(p *program) bool { return !p.Peer })
-	best := slices.MinFunc(peers, func(a, b *program) int { return cmp.Compare(verdict.Middle(a.Seconds), verdict.Middle(b.Seconds)) })
-	for round, seconds := range p.Seconds {
-		gains = append(gains, best.Seconds[round]/seconds)
+	return slices.MinFunc(peers, func(a, b *program) int { return cmp.Compare(a.medianSeconds(), b.medianSeconds()) })
+}
+
+// gain divides the two times that the table shows, so that a reader can check it.
+func (j *job) gain(p *program) float64 { return j.fastestPeer().medianSeconds() / p.medianSeconds() }
+
+// gainRange gives the least and the greatest gain within one round.
+func (j *job) gainRange(p *program) string {
+	var gains []float64
+	for round, peerSeconds := range j.fastestPeer().Seconds {
+		gains = append(gains, peerSeconds/p.Seconds[round])
 	}
-	return gains
+	return human.Figure(slices.Min(gains)) + " to " + human.Figure(slices.Max(gains))
 }
 
 func peersTable(e experiment[*job]) string {
@@ -100,10 +111,10 @@ func peersTable(e experiment[*job]) string {
 		name := j.Name
 		for _, p := range j.Programs {
 			gain, spread := "", ""
-			if gains := j.gains(p); !p.Peer {
-				gain, spread = human.Times(verdict.Middle(gains)), human.Figure(slices.Min(gains))+" to "+human.Figure(slices.Max(gains))
+			if !p.Peer {
+				gain, spread = human.Times(j.gain(p)), j.gainRange(p)
 			}
-			t.Add(name, p.Name, human.Seconds(verdict.Middle(p.Seconds)), memory.Format(p.Memory), gain, spread)
+			t.Add(name, p.Name, human.Seconds(p.medianSeconds()), memory.Format(p.Memory), gain, spread)
 			name = ""
 		}
 	}

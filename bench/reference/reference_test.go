@@ -91,3 +91,18 @@ func TestStoredRecurrencesPredictACount(t *testing.T) {
 		}
 	}
 }
+
+func TestAGainOverAPeerAgreesWithTheTimesBesideIt(t *testing.T) {
+	ours := &program{Seconds: []float64{1, 2, 4}}
+	j := job{Programs: []*program{
+		{Peer: true, Seconds: []float64{90, 90, 90}},
+		{Peer: true, Seconds: []float64{30, 40, 20}},
+		ours,
+	}}
+	if got := j.gain(ours); got != 15 {
+		t.Errorf("the gain is %v, want 30 s over 2 s", got)
+	}
+	if got, want := j.gainRange(ours), "5.00 to 30.0"; got != want {
+		t.Errorf("the range is %q, want %q", got, want)
+	}
+}
