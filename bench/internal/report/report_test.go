@@ -67,6 +67,24 @@ func TestStoredRunOpensWhole(t *testing.T) {
 	}
 }
 
+func TestTheRunOfTheSecondReleaseOpensWhole(t *testing.T) {
+	const stored = "testdata/40349b4/run.json"
+	run, err := runfile.Load(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := run.Save(dir); err != nil || read(t, dir, runfile.JSONName) != read(t, stored) {
+		t.Errorf("saving the run again changed it: %v", err)
+	}
+	// The figures are those that the release printed.
+	for _, want := range []string{"18.8 ms", "77.7 µs", "150 µs", "706 µs", "874 times as fast as naive (803 to 940)", "shared one core"} {
+		if !strings.Contains(Work(run).Text(), want) {
+			t.Errorf("the table lacks %q", want)
+		}
+	}
+}
+
 func TestDamagedRunsGetAClearMessage(t *testing.T) {
 	whole := read(t, storedRun)
 	for text, want := range map[string]string{
