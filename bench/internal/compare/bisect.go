@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -93,7 +93,7 @@ func (b *bisection) try(ctx context.Context, commit string) error {
 	}
 	// Where the budget ran out first, the estimate must do.
 	slow := slices.IndexFunc(watched, func(r *Row) bool {
-		return r.Regression || r.Verdict == verdict.Undecided && r.Unit == gobuild.TimeUnit && r.Ratio.Value > 1+b.Threshold
+		return r.Regression || r.Verdict == verdict.Undecided && r.Unit == benchtext.TimeUnit && r.Ratio.Value > 1+b.Threshold
 	})
 	state, row := "bad", watched[max(0, slow)]
 	if slow >= 0 {

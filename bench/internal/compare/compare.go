@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/perf/benchunit"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
@@ -105,7 +105,7 @@ func (c *Comparison) warn(format string, args ...any) {
 // gates takes ns/op for sec/op, and MB/s for B/s.
 func (o Options) gates(unit string) bool {
 	if len(o.Gate) == 0 {
-		return unit == gobuild.TimeUnit
+		return unit == benchtext.TimeUnit
 	}
 	return slices.ContainsFunc(o.Gate, func(gated string) bool { return sameUnit(gated, unit) })
 }
@@ -156,7 +156,7 @@ func (c *Comparison) addRows(estimate func(p *pair, unit string, alpha float64) 
 	alphas := map[string]float64{}
 	for _, p := range c.pairs {
 		if fault := p.fault(); fault != "" {
-			c.Rows = append(c.Rows, &Row{Name: p.label, Unit: gobuild.TimeUnit, Fault: fault, Gated: true, pair: p})
+			c.Rows = append(c.Rows, &Row{Name: p.label, Unit: benchtext.TimeUnit, Fault: fault, Gated: true, pair: p})
 			continue
 		}
 		for _, unit := range p.units() {
@@ -194,7 +194,7 @@ func (c *Comparison) judge(row *Row) {
 	}
 	row.Verdict = verdict.Judge(cost, c.Threshold)
 	row.Regression = row.Gated && verdict.Regressed(cost, c.Threshold)
-	if row.Unit == gobuild.TimeUnit {
+	if row.Unit == benchtext.TimeUnit {
 		row.Work = row.pair.work()
 	}
 }
@@ -204,7 +204,7 @@ func (c *Comparison) isExact(unit string, before, after []float64) bool {
 	const repeats = 3
 	constant := slices.Min(before) == slices.Max(before) && slices.Min(after) == slices.Max(after)
 	declared := unit == "allocs/op" || unit == "B/op" || c.sides[0].IsExact(unit) || c.sides[1].IsExact(unit)
-	return constant && (declared || unit != gobuild.TimeUnit && min(len(before), len(after)) >= repeats)
+	return constant && (declared || unit != benchtext.TimeUnit && min(len(before), len(after)) >= repeats)
 }
 
 func (c *Comparison) count(matches func(*Row) bool) (rows int) {

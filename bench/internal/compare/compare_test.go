@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -76,7 +76,7 @@ func FuzzBenchmarkFile(f *testing.F) {
 	f.Add(samples(6, 900, 1, "824 tours/op 9 recursions/op"))
 	f.Add("BenchmarkA\n 1 0 ns/op\nBenchmarkB 1 1e999 ns/op\n--- FAIL: BenchmarkC/d-2")
 	f.Fuzz(func(t *testing.T, text string) {
-		c := comparisonOf(gobuild.Read(text), gobuild.Read(text))
+		c := comparisonOf(benchtext.Read(text), benchtext.Read(text))
 		if c.judgeStored() != nil {
 			return
 		}
@@ -88,7 +88,7 @@ func FuzzBenchmarkFile(f *testing.F) {
 	})
 }
 
-func comparisonOf(before, after *gobuild.Results) *Comparison {
+func comparisonOf(before, after *benchtext.Results) *Comparison {
 	return &Comparison{Options: Options{Threshold: 0.05}, sides: [2]*side{{before, map[string]float64{}}, {after, map[string]float64{}}}}
 }
 
@@ -134,8 +134,8 @@ func TestInputsThatAreEasyToMisread(t *testing.T) {
 
 func TestIdenticalCodeSeldomFailsHoweverManyRows(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	noisy := func(rows, samples int) *gobuild.Results {
-		results := new(gobuild.Results)
+	noisy := func(rows, samples int) *benchtext.Results {
+		results := new(benchtext.Results)
 		for row := range rows {
 			times := make([]float64, samples)
 			for i := range times {
@@ -143,7 +143,7 @@ func TestIdenticalCodeSeldomFailsHoweverManyRows(t *testing.T) {
 			}
 			results.Series = append(
 				results.Series,
-				&gobuild.Series{Name: fmt.Sprint("Row", row), Values: map[string][]float64{gobuild.TimeUnit: times}},
+				&benchtext.Series{Name: fmt.Sprint("Row", row), Values: map[string][]float64{benchtext.TimeUnit: times}},
 			)
 		}
 		return results

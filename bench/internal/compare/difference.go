@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -31,7 +31,7 @@ func (c *Comparison) profileRegressions(ctx context.Context, builds [2]*build) {
 		}
 		progress(float64(len(profiled)) / float64(min(regressions, c.Profiled)))
 		profiled = append(profiled, row.pair)
-		timed := slices.IndexFunc(c.Rows, func(r *Row) bool { return r.pair == row.pair && r.Unit == gobuild.TimeUnit })
+		timed := slices.IndexFunc(c.Rows, func(r *Row) bool { return r.pair == row.pair && r.Unit == benchtext.TimeUnit })
 		if timed < 0 {
 			continue
 		}
@@ -48,7 +48,7 @@ func (c *Comparison) profileRegressions(ctx context.Context, builds [2]*build) {
 func differ(ctx context.Context, row *Row, builds [2]*build) (Difference, error) {
 	d := Difference{Name: row.Name}
 	var both errgroup.Group
-	for i, series := range []*gobuild.Series{row.pair.old, row.pair.new} {
+	for i, series := range []*benchtext.Series{row.pair.old, row.pair.new} {
 		both.Go(func() error {
 			seconds := [2]float64{row.Old, row.New}[i]
 			cpu, _, err := builds[i].tests[series.Package].Profile(ctx, series.Name, seconds, profileTime)

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/atomicfile"
@@ -26,7 +26,7 @@ import (
 
 func formatValue(value float64, unit string) string {
 	switch {
-	case unit == gobuild.TimeUnit:
+	case unit == benchtext.TimeUnit:
 		return human.Seconds(value)
 	case value == math.Trunc(value) && value >= 0 && value < 1e15:
 		return human.Int(int64(value))
@@ -50,7 +50,7 @@ func (r *Row) words() string {
 		words = "no difference"
 	case r.Verdict == verdict.Undecided:
 		words = "too noisy to tell"
-	case r.Unit == gobuild.TimeUnit:
+	case r.Unit == benchtext.TimeUnit:
 		words = timeWords[r.Verdict]
 	}
 	if r.Regression {
@@ -218,8 +218,8 @@ func (c *Comparison) Write(dir string) error {
 			report.Section{Title: d.Name + ", by line", Table: changeTable("line", d.Lines, 8, 4)})
 		page.Profiles = append(page.Profiles, d.Profiles[1], d.Profiles[0])
 	}
-	writeOld := func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.old }) }
-	writeNew := func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *gobuild.Series { return p.new }) }
+	writeOld := func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *benchtext.Series { return p.old }) }
+	writeNew := func(w io.Writer) error { return c.writeSamples(w, func(p *pair) *benchtext.Series { return p.new }) }
 	return errors.Join(
 		atomicfile.Write(filepath.Join(dir, oldName), writeOld),
 		atomicfile.Write(filepath.Join(dir, newName), writeNew),
@@ -245,7 +245,7 @@ func sideName(argument string) string {
 	return argument
 }
 
-func (c *Comparison) writeSamples(out io.Writer, side func(*pair) *gobuild.Series) error {
+func (c *Comparison) writeSamples(out io.Writer, side func(*pair) *benchtext.Series) error {
 	writer := benchfmt.NewWriter(out)
 	var err error
 	for _, p := range c.pairs {
@@ -278,11 +278,11 @@ func (c *Comparison) writeSamples(out io.Writer, side func(*pair) *gobuild.Serie
 	return err
 }
 
-func sampleValues(s *gobuild.Series, sample int) (values []benchfmt.Value) {
+func sampleValues(s *benchtext.Series, sample int) (values []benchfmt.Value) {
 	for _, unit := range slices.Sorted(maps.Keys(s.Values)) {
 		switch {
 		case sample >= len(s.Values[unit]):
-		case unit == gobuild.TimeUnit:
+		case unit == benchtext.TimeUnit:
 			values = slices.Insert(values, 0, benchfmt.Value{Value: s.Values[unit][sample] * 1e9, Unit: "ns/op"})
 		default:
 			values = append(values, benchfmt.Value{Value: s.Values[unit][sample], Unit: unit})

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/meter"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/human"
@@ -18,7 +18,7 @@ import (
 // A pair is one benchmark on both sides. old is nil if it failed on the new side and has no counterpart.
 type pair struct {
 	label    string
-	old, new *gobuild.Series
+	old, new *benchtext.Series
 }
 
 // units lists those that both sides have, the time first.
@@ -27,8 +27,8 @@ func (p *pair) units() []string {
 		return nil
 	}
 	units := slices.DeleteFunc(slices.Sorted(maps.Keys(p.new.Values)), func(unit string) bool { return len(p.old.Values[unit]) == 0 })
-	if at := slices.Index(units, gobuild.TimeUnit); at > 0 {
-		units = slices.Insert(slices.Delete(units, at, at+1), 0, gobuild.TimeUnit)
+	if at := slices.Index(units, benchtext.TimeUnit); at > 0 {
+		units = slices.Insert(slices.Delete(units, at, at+1), 0, benchtext.TimeUnit)
 	}
 	return units
 }
@@ -42,7 +42,7 @@ var (
 // answerKey holds, in the configuration of a series from a run, an answer of any length.
 const answerKey = " answer"
 
-func cycleSource(s *gobuild.Series) string {
+func cycleSource(s *benchtext.Series) string {
 	for unit := range s.Values {
 		for _, source := range []string{meter.Counters, meter.Estimate} {
 			if strings.HasPrefix(unit, meter.Label(source)+"/") && !strings.HasSuffix(unit, "/op") {
@@ -54,7 +54,7 @@ func cycleSource(s *gobuild.Series) string {
 }
 
 // isOurs tells a benchmark of this harness from another project's, whose tours/op is an ordinary metric.
-func isOurs(s *gobuild.Series) bool {
+func isOurs(s *benchtext.Series) bool {
 	countsWork := slices.ContainsFunc(workUnits, func(unit string) bool { return len(s.Values[unit]) > 0 })
 	return countsWork || cycleSource(s) != "" || strings.HasPrefix(s.Name, "Tour/board=")
 }
@@ -101,11 +101,11 @@ type identity struct{ pkg, name, procs, config string }
 // An index is the benchmarks of a side, with those that differ only in unimportant settings pooled.
 type index struct {
 	order  []identity
-	series map[identity]*gobuild.Series
+	series map[identity]*benchtext.Series
 }
 
-func newIndex(all []*gobuild.Series, keys []string, literal bool) index {
-	x := index{series: map[identity]*gobuild.Series{}}
+func newIndex(all []*benchtext.Series, keys []string, literal bool) index {
+	x := index{series: map[identity]*benchtext.Series{}}
 	suffixes := processorSuffixes(all)
 	for _, s := range all {
 		id := identity{pkg: s.Package, name: s.Name}
@@ -140,7 +140,7 @@ var (
 
 // processorSuffixes returns the endings, such as -8, that are the number of processors. On one
 // processor go test adds none, so the -64 of Hash/size-64 needs evidence before it is taken for one.
-func processorSuffixes(all []*gobuild.Series) map[string]bool {
+func processorSuffixes(all []*benchtext.Series) map[string]bool {
 	suffixes, firstEnding := map[string]bool{}, map[string]string{}
 	for _, s := range all {
 		suffix, ending := numberSuffix.FindString(s.Name), path.Base(s.Name)
@@ -150,7 +150,7 @@ func processorSuffixes(all []*gobuild.Series) map[string]bool {
 		}
 	}
 	// Both Hash/size-64 and Sum/n-64 prove nothing if a name beside them has no number at all.
-	isTelling := func(s *gobuild.Series) bool { return s.Failure != "" || certainSuffix.MatchString(s.Name) }
+	isTelling := func(s *benchtext.Series) bool { return s.Failure != "" || certainSuffix.MatchString(s.Name) }
 	if firstEnding[""] != "" && !slices.ContainsFunc(all, isTelling) {
 		return nil
 	}
@@ -164,7 +164,7 @@ func (c *Comparison) tellingKeys() (keys []string) {
 	varies := map[string]bool{}
 	for i, s := range c.sides {
 		values[i] = map[string]map[string]bool{}
-		first := map[[2]string]*gobuild.Series{}
+		first := map[[2]string]*benchtext.Series{}
 		for _, series := range s.Series {
 			if series.Failure != "" {
 				continue
@@ -265,7 +265,7 @@ func (c *Comparison) match() error {
 		}
 	}
 	if crashed := c.sides[1]; crashed.Crash != "" {
-		c.pairs = append(c.pairs, &pair{label: cmp.Or(crashed.CrashedIn, "(the run)"), new: &gobuild.Series{Failure: crashed.Crash}})
+		c.pairs = append(c.pairs, &pair{label: cmp.Or(crashed.CrashedIn, "(the run)"), new: &benchtext.Series{Failure: crashed.Crash}})
 	}
 	if crash := c.sides[0].Crash; crash != "" {
 		c.warn("the old side did not finish: %s", crash)
@@ -288,7 +288,7 @@ func (c *Comparison) checkConditions(p *pair, oldID, newID identity) {
 		c.warn("results on %s processors are set against results on %s", processors(oldID), processors(newID))
 		p.label = strings.Replace(p.label, newID.name, oldID.name+oldID.procs+" → "+newID.name+newID.procs, 1)
 	}
-	machine := func(s *gobuild.Series) string {
+	machine := func(s *benchtext.Series) string {
 		return strings.Trim(s.Config["goos"]+"/"+s.Config["goarch"]+" "+s.Config["cpu"], "/ ")
 	}
 	if machine(p.old) != machine(p.new) {
@@ -297,7 +297,7 @@ func (c *Comparison) checkConditions(p *pair, oldID, newID identity) {
 	if before, after := cycleSource(p.old), cycleSource(p.new); before != after && before != "" && after != "" {
 		c.warn("the cycle sources differ (%s and %s), so their cycles cannot be compared", before, after)
 	}
-	for _, own := range [][2]*gobuild.Series{{p.old, p.new}, {p.new, p.old}} {
+	for _, own := range [][2]*benchtext.Series{{p.old, p.new}, {p.new, p.old}} {
 		for _, unit := range slices.Sorted(maps.Keys(own[0].Values)) {
 			if len(own[1].Values[unit]) == 0 {
 				c.warn("%s is not compared where only one side reports it, as in %s", unit, c.firstLacking(unit, p.label))

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/process"
@@ -133,7 +134,7 @@ func (c *Comparison) findBenchmarks(ctx context.Context, w *workshop, builds [2]
 	progress := c.Progress("building")
 	var built []*gobuild.Tests
 	for i, b := range builds {
-		results := new(gobuild.Results)
+		results := new(benchtext.Results)
 		c.sides[i] = &side{Results: results}
 		packages, err := w.List(ctx, b.target)
 		if err != nil {
@@ -194,7 +195,7 @@ func affordableLayouts(budget, linkTime time.Duration, packages int) int {
 func (c *Comparison) interleave(ctx context.Context, builds [2]*build) error {
 	began := time.Now()
 	subjects, linkers := map[*pair]*measure.Subject{}, map[*measure.Subject][2]*gobuild.Linker{}
-	d := measure.Decision{Threshold: c.Threshold, Alpha: c.alpha(gobuild.TimeUnit), Progress: c.Progress("comparing")}
+	d := measure.Decision{Threshold: c.Threshold, Alpha: c.alpha(benchtext.TimeUnit), Progress: c.Progress("comparing")}
 	progress := c.Progress("pacing")
 	for i, p := range c.pairs {
 		progress(float64(i) / float64(len(c.pairs)))
@@ -245,7 +246,7 @@ func (c *Comparison) interleave(ctx context.Context, builds [2]*build) error {
 	c.addRows(func(p *pair, unit string, alpha float64) verdict.Estimate {
 		before, after := p.old.Values[unit], p.new.Values[unit]
 		switch {
-		case unit == gobuild.TimeUnit:
+		case unit == benchtext.TimeUnit:
 			return times[subjects[p]]
 		case slices.Contains(before, 0) || slices.Contains(after, 0):
 			return verdict.Unpaired(after, before, alpha)
@@ -267,7 +268,7 @@ func (c *Comparison) takeSamples(p *pair, s *measure.Subject) bool {
 	case !s.SharesCore() && process.CanPin:
 		c.alternated = append(c.alternated, p.label)
 	}
-	for series, readings := range map[*gobuild.Series][]measure.Reading{p.old: s.Anchors, p.new: s.Rounds} {
+	for series, readings := range map[*benchtext.Series][]measure.Reading{p.old: s.Anchors, p.new: s.Rounds} {
 		series.Values = map[string][]float64{}
 		for _, r := range readings {
 			for unit, value := range r.Metrics {

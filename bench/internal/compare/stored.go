@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/atomicfile"
@@ -22,7 +22,7 @@ const maxFile = 256 << 20
 
 // A side is the old or the new results.
 type side struct {
-	*gobuild.Results
+	*benchtext.Results
 	noise map[string]float64 // by benchmark, for a run that measured it
 }
 
@@ -87,7 +87,7 @@ func (c *Comparison) load(path string) (*side, error) {
 	if strings.HasSuffix(path, runfile.JSONName) || runHeader.MatchString(text) {
 		err = s.fromRun(text)
 	} else {
-		s.Results = gobuild.Read(text)
+		s.Results = benchtext.Read(text)
 	}
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (c *Comparison) load(path string) (*side, error) {
 	for _, line := range s.Unread {
 		c.warn("%s: cannot read the result line %q", name, line)
 	}
-	if slices.ContainsFunc(s.Series, func(series *gobuild.Series) bool { return series.Config["partial"] == "true" }) {
+	if slices.ContainsFunc(s.Series, func(series *benchtext.Series) bool { return series.Config["partial"] == "true" }) {
 		c.warn("%s: the run is partial", name)
 	}
 	return s, nil
@@ -114,7 +114,7 @@ func (s *side) fromRun(text string) error {
 	if err := run.WriteBenchmarks(&benchmarks); err != nil {
 		return err
 	}
-	s.Results = gobuild.Read(benchmarks.String())
+	s.Results = benchtext.Read(benchmarks.String())
 	for _, w := range run.Workloads {
 		for _, e := range w.Entries {
 			name := w.BenchmarkName(e)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/meter"
 )
@@ -45,19 +46,19 @@ func (t *Tests) Subject(name, work string) *measure.Subject {
 }
 
 // reading converts a benchmark's own figures, given the share of its core that it had.
-func reading(s *Series, e execution, share float64) measure.Reading {
+func reading(s *benchtext.Series, e execution, share float64) measure.Reading {
 	r := measure.Reading{Metrics: map[string]float64{}}
 	for unit, values := range s.Values {
 		r.Metrics[unit] = values[0]
 		switch {
-		case isRate(unit):
+		case benchtext.IsRate(unit):
 			r.Metrics[unit] /= share
-		case isTime(unit):
+		case benchtext.IsTime(unit):
 			r.Metrics[unit] *= share
 		}
 	}
 	r.Calls, r.Allocs, r.Bytes = s.Iterations, r.Metrics["allocs/op"], r.Metrics["B/op"]
-	r.Seconds = cmp.Or(r.Metrics[TimeUnit], e.wall.Seconds()/float64(max(1, r.Calls)))
+	r.Seconds = cmp.Or(r.Metrics[benchtext.TimeUnit], e.wall.Seconds()/float64(max(1, r.Calls)))
 	r.CPUSeconds = r.Seconds
 	if share == 1 {
 		r.CPUSeconds *= e.cpu.Seconds() / e.wall.Seconds()
@@ -70,7 +71,7 @@ func reading(s *Series, e execution, share float64) measure.Reading {
 func notePace(r *measure.Reading, e execution) {
 	r.Busy, r.FirstSeconds = e.cpu.Seconds()/e.wall.Seconds(), e.wall.Seconds()
 	const startUp = 0.02 // seconds, of a test binary with many imports
-	timed := r.Metrics[TimeUnit] * float64(r.Calls)
+	timed := r.Metrics[benchtext.TimeUnit] * float64(r.Calls)
 	mostlyUntimed, reportsMore := e.wall.Seconds()-startUp > 2*timed, timed > 1.02*e.wall.Seconds()
 	r.OwnTimer = mostlyUntimed || reportsMore || timed == 0
 	if r.OwnTimer {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/process"
@@ -57,7 +58,7 @@ func (t *Tests) Rebuilt(target Target) *Tests {
 }
 
 // Benchmarks builds the one package that a target names, and lists the benchmarks that match a pattern.
-func (s *Scratch) Benchmarks(ctx context.Context, t Target, pattern string) (*Tests, []*Series, error) {
+func (s *Scratch) Benchmarks(ctx context.Context, t Target, pattern string) (*Tests, []*benchtext.Series, error) {
 	if err := CheckPattern(pattern); err != nil {
 		return nil, nil, err
 	}
@@ -116,7 +117,7 @@ func someOf(names []string) string {
 }
 
 // One narrows what a pattern found to a single benchmark.
-func One(found []*Series, pattern string) ([]*Series, error) {
+func One(found []*benchtext.Series, pattern string) ([]*benchtext.Series, error) {
 	var names []string
 	for i, s := range found {
 		if len(found) == 1 || s.Name == strings.TrimPrefix(pattern, "Benchmark") {
@@ -129,7 +130,7 @@ func One(found []*Series, pattern string) ([]*Series, error) {
 
 // An execution is one run of a test binary.
 type execution struct {
-	*Results
+	*benchtext.Results
 	wall, cpu time.Duration
 }
 
@@ -140,7 +141,7 @@ func (t *Tests) execute(ctx context.Context, round int, env []string, args ...st
 	cmd.Env = slices.Concat(cmd.Environ(), env, t.RunEnv)
 	began := time.Now()
 	err := process.Run(ctx, cmd)
-	e := execution{Read(string(output)), time.Since(began), process.CPU(cmd)}
+	e := execution{benchtext.Read(string(output)), time.Since(began), process.CPU(cmd)}
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) && !e.Failed() {
 		e.Crash = human.Line(err.Error() + ": " + string(output[max(0, len(output)-150):]))
 	}
@@ -160,7 +161,7 @@ func (t *tail) Write(data []byte) (int, error) {
 }
 
 // Find runs each benchmark that matches a pattern for a moment. A crash is a Series with a Failure.
-func (t *Tests) Find(ctx context.Context, pattern string) []*Series {
+func (t *Tests) Find(ctx context.Context, pattern string) []*benchtext.Series {
 	// On one processor go test adds nothing to the names.
 	e := t.execute(ctx, 0, nil, "-test.bench="+pattern, "-test.cpu=1", "-test.benchtime="+glance.String())
 	t.Units = e.Units
@@ -168,13 +169,13 @@ func (t *Tests) Find(ctx context.Context, pattern string) []*Series {
 		t.calls[s.Name], s.Package, s.Config = s.Iterations, t.ImportPath, nil
 	}
 	if e.Crash != "" {
-		return append(e.Series, &Series{Package: t.ImportPath, Name: cmp.Or(e.CrashedIn, "(the test binary)"), Failure: e.Crash})
+		return append(e.Series, &benchtext.Series{Package: t.ImportPath, Name: cmp.Or(e.CrashedIn, "(the test binary)"), Failure: e.Crash})
 	}
 	return e.Series
 }
 
 // runOne runs a benchmark for so many iterations.
-func (t *Tests) runOne(ctx context.Context, name string, o measure.Order, env []string, args ...string) (*Series, execution, error) {
+func (t *Tests) runOne(ctx context.Context, name string, o measure.Order, env []string, args ...string) (*benchtext.Series, execution, error) {
 	if o.Limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, o.Limit+time.Second, fmt.Errorf("timed out after %v", o.Limit.Round(time.Second)))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
@@ -74,16 +75,16 @@ func Package(ctx context.Context, cfg Config, b Benchmarks) (*Result, error) {
 }
 
 // group makes a problem of each benchmark function, and a workload of each name without its contender.
-func (b Benchmarks) group(tests *gobuild.Tests, found []*gobuild.Series) ([]*workload, error) {
+func (b Benchmarks) group(tests *gobuild.Tests, found []*benchtext.Series) ([]*workload, error) {
 	work := cmp.Or(b.Work, "recursions/op")
 	if !strings.Contains(work, "/") {
 		work += "/op"
 	}
-	reportsWork := func(s *gobuild.Series) bool { return len(s.Values[work]) > 0 }
+	reportsWork := func(s *benchtext.Series) bool { return len(s.Values[work]) > 0 }
 	if b.Work != "" && !slices.ContainsFunc(found, reportsWork) {
 		return nil, fmt.Errorf("no benchmark reports %s, which --work names", work)
 	}
-	hasKey := func(s *gobuild.Series) bool { return strings.Contains(s.Name, "/"+b.By+"=") }
+	hasKey := func(s *benchtext.Series) bool { return strings.Contains(s.Name, "/"+b.By+"=") }
 	if b.By != "" && !slices.ContainsFunc(found, hasKey) {
 		return nil, fmt.Errorf("no benchmark has %s= in its name, which --by names; the first is %s", b.By, found[0].Name)
 	}

@@ -1,4 +1,4 @@
-package gobuild
+package benchtext
 
 import (
 	"cmp"

@@ -1,4 +1,5 @@
-package gobuild
+// Package benchtext reads and writes the text that go test -bench prints.
+package benchtext
 
 import (
 	"cmp"
@@ -46,7 +47,7 @@ func (r *Results) HigherIsBetter(unit string) bool {
 	if better := r.Units.GetBetter(unit); better != 0 {
 		return better > 0
 	}
-	return isRate(unit)
+	return IsRate(unit)
 }
 
 // IsExact reports whether a Unit line says that the unit has no noise.
@@ -59,8 +60,8 @@ var (
 	timeUnit = regexp.MustCompile(`(^|[-_])(sec|s|ms|us|µs|ns)(/|$)`)
 )
 
-func isRate(unit string) bool { return rateUnit.MatchString(unit) }
-func isTime(unit string) bool { return timeUnit.MatchString(unit) }
+func IsRate(unit string) bool { return rateUnit.MatchString(unit) }
+func IsTime(unit string) bool { return timeUnit.MatchString(unit) }
 
 // Read takes what go test -bench prints, with -json or without, as it is or from a CI log.
 func Read(text string) *Results {
