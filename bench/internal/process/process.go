@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -14,12 +16,52 @@ import (
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	isolate(cmd)
+	family := fmt.Sprint(familyVariable, families.Add(1), ".")
+	cmd.Env = append(os.Environ(), family)
 	cmd.Cancel = func() error {
 		killTree(cmd.Process)
+		killMarked(family)
 		return cmd.Process.Kill()
 	}
 	cmd.WaitDelay = time.Second / 2 // a child may hold the pipes open
 	return cmd
+}
+
+// A child can leave its process group, but it takes its environment along. So each program is marked there.
+var (
+	familyVariable = fmt.Sprint("TOURBENCH_FAMILY_", os.Getpid(), "=")
+	families       atomic.Int64
+)
+
+// KillStrays kills whatever the programs have left behind. Looking takes a millisecond, which is too long to do after each.
+func KillStrays() {
+	if families.Load() > 0 {
+		killMarked(familyVariable)
+	}
+}
+
+// InDir makes a command run in a folder, unless that is empty, with more variables in its environment.
+func InDir(cmd *exec.Cmd, dir string, env ...string) {
+	if absolute, err := filepath.Abs(dir); dir != "" && err == nil {
+		cmd.Dir, cmd.Env = dir, append(cmd.Env, "PWD="+absolute)
+	}
+	cmd.Env = append(cmd.Env, env...)
+}
+
+// Start starts a Command that is to be timed, with as high a priority as it may have. Wait must follow.
+func Start(cmd *exec.Cmd) error {
+	ownSession(cmd)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	favour(cmd.Process)
+	return nil
+}
+
+// Wait waits for a Command to end, and then kills the children left in its group.
+func Wait(cmd *exec.Cmd) error {
+	defer killOrphans(cmd.Process)
+	return cmd.Wait()
 }
 
 type coreKey struct{}
@@ -44,8 +86,7 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if err := start(); err != nil {
 		return err
 	}
-	defer killOrphans(cmd.Process)
-	return cmd.Wait()
+	return Wait(cmd)
 }
 
 // CPU is the processor time of a program that has ended.
@@ -61,8 +102,8 @@ func CPU(cmd *exec.Cmd) time.Duration {
 func Output(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
 	var output, complaints strings.Builder
 	cmd := Command(ctx, name, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &complaints
-	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Stdout, cmd.Stderr = &output, &complaints
+	InDir(cmd, dir, env...)
 	err := Run(ctx, cmd)
 	switch {
 	case ctx.Err() != nil:
@@ -72,14 +113,3 @@ func Output(ctx context.Context, dir string, env []string, name string, args ...
 	}
 	return output.String(), nil
 }
-
-// A Head keeps the start of what is written to it, which is where a crash names its cause.
-type Head struct{ text []byte }
-
-func (h *Head) Write(data []byte) (int, error) {
-	const most = 1 << 16
-	h.text = append(h.text, data[:min(len(data), most-len(h.text))]...)
-	return len(data), nil
-}
-
-func (h *Head) String() string { return string(h.text) }

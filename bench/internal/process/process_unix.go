@@ -13,6 +13,9 @@ func isolate(cmd *exec.Cmd) {
 	dieWithParent(cmd.SysProcAttr)
 }
 
+// ownSession also gives the program a scheduling group of its own, where Linux makes one for each session.
+func ownSession(cmd *exec.Cmd) { cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Setsid = false, true }
+
 func killTree(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
 
 // killOrphans can still name the group, which lives as long as any member.

@@ -8,6 +8,8 @@ import (
 
 func isolate(*exec.Cmd) {}
 
+func ownSession(*exec.Cmd) {}
+
 func killTree(p *os.Process) {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 }

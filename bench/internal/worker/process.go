@@ -2,23 +2,18 @@ package worker
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/process"
-	"github.com/tourbench/tourbench/internal/human"
 )
 
 // Command is the hidden command that makes a program its own worker.
@@ -27,25 +22,30 @@ const Command = "worker"
 // marker comes before the reply, in case a package printed something as it started.
 const marker = "\ntourbench-reply "
 
-// Main answers the request on standard input.
+// Main answers the requests on standard input.
 func Main(ctx context.Context, problems problem.Set) error {
+	requests, replies := json.NewDecoder(os.Stdin), os.Stdout
 	var r Request
-	if err := json.NewDecoder(os.Stdin).Decode(&r); err != nil {
+	if err := requests.Decode(&r); err != nil {
 		return fmt.Errorf("a worker is started by the other commands, and got no request: %w", err)
 	}
-	replies := os.Stdout
 	os.Stdout = os.Stderr // for what a contender prints
 	go exitWithParent(os.Getppid())
-
-	goroutines := runtime.NumGoroutine()
-	reply := serve(ctx, problems, r)
-	if reply.Failure == "" && !reply.TimedOut && r.Order != nil && r.Order.Pace && isSpinning(goroutines) {
-		reply = Reply{Failure: "it left a goroutine running after it returned"}
+	for more := true; more; more = requests.Decode(&r) == nil {
+		goroutines := runtime.NumGoroutine()
+		reply := serve(ctx, problems, r)
+		if reply.Failure == "" && !reply.TimedOut && r.Order != nil && r.Order.Pace && isSpinning(goroutines) {
+			reply = Reply{Failure: "it left a goroutine running after it returned"}
+		}
+		text, err := json.Marshal(reply)
+		if err == nil {
+			_, err = fmt.Fprintf(replies, "%s%s\n", marker, text)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if _, err := io.WriteString(replies, marker); err != nil {
-		return err
-	}
-	return json.NewEncoder(replies).Encode(reply)
+	return nil
 }
 
 // exitWithParent serves the systems on which a child cannot ask to die with its parent.
@@ -56,18 +56,26 @@ func exitWithParent(parent int) {
 	os.Exit(1)
 }
 
-// isSpinning reports whether there are new goroutines, and the process keeps a core busy while it has nothing to do.
+// isSpinning reports whether there are new goroutines, and one is ready to run whenever it is looked at.
+// CPU time would not tell, since a busy machine may give it none.
 func isSpinning(goroutines int) bool {
-	time.Sleep(time.Millisecond) // those that are finishing
-	if runtime.NumGoroutine() <= goroutines {
-		return false
+	const looks, pause = 10, 5 * time.Millisecond
+	for range looks {
+		time.Sleep(pause)
+		if runtime.NumGoroutine() <= goroutines {
+			return false
+		}
+		stacks := make([]byte, 1<<20)
+		stacks = stacks[:runtime.Stack(stacks, true)]
+		const itself = 1
+		if len(readyGoroutine.FindAll(stacks, -1)) <= itself {
+			return false
+		}
 	}
-	const wait = 50 * time.Millisecond
-	runtime.GC()
-	before := meter.ProcessCPU()
-	time.Sleep(wait)
-	return meter.ProcessCPU()-before > wait/4
+	return true
 }
+
+var readyGoroutine = regexp.MustCompile(`(?m)^goroutine \d+ .*\[(running|runnable)`)
 
 // Process returns a runner that starts a worker for each request, by a command line that ends in the program.
 func Process(env []string, argv ...string) Runner {
@@ -77,7 +85,7 @@ func Process(env []string, argv ...string) Runner {
 			return reply, err
 		}
 		var output bytes.Buffer
-		var complaints process.Head
+		var complaints process.Log
 		cmd := process.Command(ctx, argv[0], append(slices.Clone(argv[1:]), Command)...)
 		cmd.Env = append(cmd.Environ(), env...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(request), &output, &complaints
@@ -87,22 +95,20 @@ func Process(env []string, argv ...string) Runner {
 		case ctx.Err() != nil:
 			return reply, ctx.Err()
 		case !replied || json.Unmarshal(text, &reply) != nil:
-			return reply, crash(runErr, complaints.String())
+			return reply, crash(runErr, complaints.Cause())
 		}
 		return reply, reply.err(r)
 	}
 }
 
-var crashLine = regexp.MustCompile(`(?m)^(panic: |fatal error: ).*`)
-
-func crash(exit error, complaints string) error {
+func crash(exit error, cause string) error {
 	how := "exit status 0"
 	if exit != nil {
 		how = exit.Error()
 	}
 	message := fmt.Sprintf("it ended its process (%s)", how)
-	if cause := cmp.Or(crashLine.FindString(complaints), strings.TrimSpace(complaints)); cause != "" {
-		message += ": " + human.Line(cause)
+	if cause != "" {
+		message += ": " + cause
 	}
 	return errors.New(message)
 }
