@@ -142,7 +142,7 @@ func benchmark(b *testing.B, c *problem.Contender, k problem.Case) {
 	}
 	w, entry := runfile.Workload{Answer: answer.Text, Problem: c.Problem.Describe()}, c.Entry()
 	entry.Work = reading.Work
-	for _, metric := range w.Metrics(entry, reading.Sample) {
+	for _, metric := range w.Figures(entry, reading.Sample) {
 		b.ReportMetric(metric.Value, metric.Unit)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/tourbench/tourbench/bench"
 	"github.com/tourbench/tourbench/bench/internal/machine"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/process"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -67,7 +68,19 @@ func Command(problems ...bench.Any) *cobra.Command {
 			RunE:   func(cmd *cobra.Command, _ []string) error { return worker.Main(cmd.Context(), set) },
 		},
 	)
+	for _, cmd := range root.Commands() {
+		killStraysAfter(cmd)
+	}
 	return root
+}
+
+// killStraysAfter makes sure that nothing which a command started outlives it, whether it fails or not.
+func killStraysAfter(cmd *cobra.Command) {
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer process.KillStrays()
+		return run(cmd, args)
+	}
 }
 
 // flushUnlessMain serves a program that executes the command itself. Main flushes again, and reports the error.

@@ -3,12 +3,10 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/problem"
 )
 
@@ -88,34 +86,4 @@ func (f *caseFlags) one(c *problem.Contender) (problem.Case, error) {
 		err = fmt.Errorf("none of the strategies named can run %s: %s takes --%s", others[0].Name, c.Name, c.Problem.Key)
 	}
 	return problem.Case{}, err
-}
-
-// packageFlags choose the ordinary benchmarks of a package, in place of the problems.
-type packageFlags struct{ path, tags string }
-
-func newPackageFlags(cmd *cobra.Command, usage string) *packageFlags {
-	f := new(packageFlags)
-	cmd.Flags().StringVar(&f.path, "package", "", usage)
-	cmd.Flags().StringVar(&f.tags, "tags", "", "build that package with the `TAGS`, as for go test")
-	return f
-}
-
-func (f *packageFlags) target() gobuild.Target {
-	t := gobuild.Target{Package: f.path}
-	if f.tags != "" {
-		t.Flags = []string{"-tags=" + f.tags}
-	}
-	return t
-}
-
-// check refuses a flag that would have no effect: one for problems beside --package, or one for packages without it.
-func (f *packageFlags) check(cmd *cobra.Command, forProblems, forPackages []string) error {
-	idle, reason := slices.Concat(forPackages, []string{"tags"}), "needs --package"
-	if f.path != "" {
-		idle, reason = forProblems, "does not go with --package"
-	}
-	if at := slices.IndexFunc(idle, cmd.Flags().Changed); at >= 0 {
-		return fmt.Errorf("--%s %s", idle[at], reason)
-	}
-	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/pprofui"
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/race"
@@ -39,6 +40,7 @@ func (a *app) profileCommand() *cobra.Command {
 	cmd.Flags().Lookup("http").NoOptDefVal = anyPort
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		args = pkg.arguments(args)
 		if len(args) == 2 { // a flag whose value is optional leaves it among the arguments
 			if *address != anyPort {
 				return console.Args(1, 1, "one strategy")(cmd, args)
@@ -48,7 +50,8 @@ func (a *app) profileCommand() *cobra.Command {
 			}
 			*address = args[1]
 		}
-		if err := pkg.check(cmd, cases.keys, nil); err != nil {
+		target, err := pkg.choose(cmd, cases.keys, nil)
+		if err != nil {
 			return err
 		}
 		var listener net.Listener
@@ -58,7 +61,7 @@ func (a *app) profileCommand() *cobra.Command {
 			}
 			defer func() { _ = listener.Close() }()
 		}
-		result, err := a.profile(cmd.Context(), cfg, args[0], cases, pkg)
+		result, err := a.profile(cmd.Context(), cfg, args[0], cases, target)
 		if result == nil {
 			return err
 		}
@@ -73,10 +76,12 @@ func (a *app) profileCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, pkg *packageFlags) (*race.Result, error) {
-	if pkg.path != "" {
-		return race.Package(ctx, cfg, race.Benchmarks{Target: pkg.target(), Pattern: name})
+func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, target gobuild.Target) (*race.Result, error) {
+	if target.Package != "" {
+		target.Bench = name
+		return race.Package(ctx, cfg, race.Benchmarks{Target: target})
 	}
+	cfg.Timeout = target.Timeout
 	c, err := a.problems.Contender(name)
 	if err != nil {
 		return nil, err
@@ -93,6 +98,9 @@ func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *
 func printProfiles(result *race.Result) error {
 	if len(result.Run.Profiles) == 0 {
 		return cmp.Or(result.Run.Err(), errors.New(strings.Join(append([]string{"no profile could be taken"}, result.Run.Notes...), ": ")))
+	}
+	for _, note := range result.Run.Notes {
+		console.Note(note)
 	}
 	for _, p := range result.Run.Profiles {
 		stem := filepath.Join(result.Dir, report.ProfileStem(p))

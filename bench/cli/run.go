@@ -60,25 +60,24 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&cfg.Baseline, "baseline", "", "give speed-ups over `NAME` (default the plainest on each workload)")
 	flags.Var(&rounds, "rounds", "interleaved rounds (default the suite's)")
 	flags.Var(&threads, "threads", "threads for the strategies that have them (default 1)")
-	flags.DurationVar(&cfg.Timeout, "timeout", 0, "stop a call that takes longer than `DURATION`")
 	flags.StringVar(&cfg.Dir, "out", "", "write the run to `DIR` (default a new folder under results)")
 	flags.BoolVar(&choice.Explain, "explain", false, "add each strategy's instructions and mispredicted branches")
-	pkg := newPackageFlags(cmd, "race the ordinary benchmarks of the Go package `PKG`")
-	flags.StringVar(&benchmarks.Pattern, "bench", ".", "with --package: the benchmarks that match `REGEXP`")
-	flags.StringVar(&benchmarks.By, "by", "", "with --package: the `KEY` that names the contenders (default strategy, or the last part)")
-	flags.StringVar(&benchmarks.Work, "work", "", "with --package: the `UNIT` that counts the work (default recursions/op)")
+	pkg := newPackageFlags(cmd, "race the ordinary benchmarks of the Go packages `PKG`, such as ./...")
+	pattern := flags.String("bench", ".", "with --package: the benchmarks that match `REGEXP`")
+	flags.StringVar(&benchmarks.By, "by", "", "with --package: the `KEY` that names the contenders (default strategy, or the last that is no size)")
+	flags.StringVar(&benchmarks.Work, "work", "", "with --package: the `UNIT` that counts the work (default recursions/op, or statements)")
 	view := newView(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		forProblems := append([]string{"strategy", "exec", "threads", "explain"}, cases.keys...)
-		if err := pkg.check(cmd, forProblems, []string{"bench", "by", "work"}); err != nil {
+		if benchmarks.Target, err = pkg.choose(cmd, forProblems, []string{"bench", "by", "work"}); err != nil {
 			return err
 		}
 		if choice.Cases, err = cases.cases(); err != nil {
 			return err
 		}
 		cfg.Suite, cfg.Rounds, cfg.Progress = suite.Value, int(rounds), console.Progress("measuring")
-		choice.Threads, benchmarks.Target = int(threads), pkg.target()
+		cfg.Timeout, choice.Threads, benchmarks.Bench = pkg.timeout, int(threads), *pattern
 		var result *race.Result
 		if pkg.path != "" {
 			result, err = race.Package(cmd.Context(), cfg, benchmarks)

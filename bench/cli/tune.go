@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/tune"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -30,14 +31,16 @@ func (a *app) tuneCommand() *cobra.Command {
 		if at := slices.IndexFunc(options.Families, func(family string) bool { return !slices.Contains(tune.Families, family) }); at >= 0 {
 			return fmt.Errorf("--try %q is none of %s", options.Families[at], strings.Join(tune.Families, ", "))
 		}
-		if err := pkg.check(cmd, cases.keys, nil); err != nil {
+		target, err := pkg.choose(cmd, cases.keys, nil)
+		if err != nil {
 			return err
 		}
-		report, err := a.tune(cmd.Context(), args[0], cases, pkg, options)
+		options.Timeout = target.Timeout
+		report, err := a.tune(cmd.Context(), args[0], cases, target, options)
 		if errors.Is(err, tune.ErrWrong) {
 			return console.Failure(err)
 		}
-		if err == nil {
+		if report != nil && (err == nil || cmd.Context().Err() != nil) {
 			console.Print(report.String())
 		}
 		return err
@@ -45,9 +48,9 @@ func (a *app) tuneCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) tune(ctx context.Context, name string, cases *caseFlags, pkg *packageFlags, o tune.Options) (*tune.Report, error) {
-	if pkg.path != "" {
-		return tune.Benchmark(ctx, pkg.target(), name, o)
+func (a *app) tune(ctx context.Context, name string, cases *caseFlags, target gobuild.Target, o tune.Options) (*tune.Report, error) {
+	if target.Package != "" {
+		return tune.Benchmark(ctx, target, name, o)
 	}
 	c, err := a.problems.Contender(name)
 	if err != nil {

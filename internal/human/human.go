@@ -110,3 +110,12 @@ func List(names []string) string {
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
+
+// Some is List for any number of names, of which it shows the first few.
+func Some(names []string) string {
+	const most = 20
+	if len(names) > most {
+		names = append(names[:most:most], fmt.Sprint(len(names)-most, " more"))
+	}
+	return List(names)
+}

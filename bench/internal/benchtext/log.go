@@ -7,19 +7,29 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tourbench/tourbench/bench/internal/sample"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
 // A log is a text with its wrapping taken off, ready for benchfmt, and what benchfmt does not look for.
+// It is for what people save. From these lines of a CI job,
+//
+//	2026-12-26T10:28:02Z BenchmarkSort-8    warming up
+//	2026-12-26T10:28:03Z      100    1520 ns/op
+//	2026-12-26T10:28:03Z --- FAIL: BenchmarkFind-8
+//
+// it keeps the line "BenchmarkSort-8 100 1520 ns/op", and one failure.
 type log struct {
 	lines            []string
 	unread           []string
-	failures         []*Series
+	failures, skips  []*sample.Series
 	crash, crashedIn string
 
-	pkg      string
-	pending  string  // a line that began with a benchmark's name, and whose figures are still to come
-	reported *Series // the failure whose message is being read
+	pkg       string
+	pending   string         // a line that began with a benchmark's name, and whose figures are still to come
+	reported  *sample.Series // the failure whose message is being read
+	announced string         // by go test -v, as the benchmark began
+	logged    string         // by that benchmark
 }
 
 const number = `[-+]?(?:\d[\d.]*(?:[eE][-+]?\d+)?|NaN|Inf)`
@@ -54,6 +64,8 @@ var (
 
 // longestLine is far beyond any result, and within what benchfmt reads.
 const longestLine = 1 << 15
+
+const longestMessage = 1000
 
 func unwrap(text string) *log {
 	l := new(log)
@@ -130,21 +142,24 @@ func (l *log) pendingName() string {
 // readTrouble takes the lines about failures and crashes, and reports whether this was one.
 func (l *log) readTrouble(line string) bool {
 	if match := failLine.FindStringSubmatch(line); match != nil {
-		l.reported = &Series{Package: l.pkg, Name: match[1]}
+		l.reported = &sample.Series{ID: sample.ID{Package: l.pkg, Name: match[1]}, Failure: l.logged}
 		l.failures, l.pending = append(l.failures, l.reported), ""
 		return true
 	}
 	if l.reported != nil && strings.HasPrefix(line, "    ") {
-		l.reported.Failure += line[:min(len(line), max(0, 1000-len(l.reported.Failure)))]
+		l.reported.Failure += line[:min(len(line), max(0, longestMessage-len(l.reported.Failure)))]
 		return true
 	}
 	l.reported = nil
+	if l.announced != "" && strings.HasPrefix(line, "    ") && len(l.logged) < longestMessage {
+		l.logged += line
+	}
 	if match := crashLine.FindStringSubmatch(line); match != nil {
 		if nameAtStart.MatchString(line) {
 			l.pending = line
 		}
 		if l.crash == "" {
-			l.crash, l.crashedIn = human.Line(match[1]+match[2]), l.pendingName()
+			l.crash, l.crashedIn = human.Line(match[1]+match[2]), cmp.Or(l.pendingName(), l.announced)
 		}
 		l.pending = ""
 		return true
@@ -152,7 +167,11 @@ func (l *log) readTrouble(line string) bool {
 	if match := stackFrame.FindStringSubmatch(line); match != nil && l.crash != "" {
 		l.crashedIn = cmp.Or(l.crashedIn, match[1])
 	}
-	if strings.Contains(line, "--- SKIP: ") {
+	if _, name, isSkip := strings.Cut(line, "--- SKIP: "); isSkip {
+		if name, isBenchmark := strings.CutPrefix(name, "Benchmark"); isBenchmark {
+			reason := cmp.Or(human.Line(l.logged), "it gave no reason")
+			l.skips = append(l.skips, &sample.Series{ID: sample.ID{Package: l.pkg, Name: name}, Skip: reason})
+		}
 		l.pending = ""
 		return true
 	}
@@ -166,11 +185,12 @@ func (l *log) readResult(line string) {
 	switch {
 	case whole != nil:
 		l.abandon()
-		l.lines = append(l.lines, whole[1])
+		l.lines, l.announced, l.logged = append(l.lines, whole[1]), "", ""
 	case name != nil && figures != "":
 		l.abandon()
 		l.lines = append(l.lines, name[1]+" "+figures)
 	case name != nil && name[1] == line: // go test -v announces a benchmark so
+		l.announced, l.logged = strings.TrimPrefix(line, "Benchmark"), ""
 	case name != nil && (l.pending == "" || strings.Contains(line, "\t")):
 		l.abandon()
 		l.pending = line

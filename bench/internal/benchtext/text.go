@@ -1,97 +1,75 @@
-// Package benchtext reads and writes the text that go test -bench prints.
+// Package benchtext reads and writes the text that go test -bench prints. It is the edge at which
+// a name or a unit is given its meaning.
 package benchtext
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
-	"golang.org/x/perf/benchmath"
 
+	"github.com/tourbench/tourbench/bench/internal/sample"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// TimeUnit is what ns/op is called once it is read.
-const TimeUnit = "sec/op"
-
-// A Series is the samples of one benchmark under one configuration.
-type Series struct {
-	Package    string
-	Name       string            // less the word Benchmark
-	Config     map[string]string // the "key: value" lines above it
-	Values     map[string][]float64
-	Iterations int
-	Failure    string
-}
-
-// Results are what a text in Go's benchmark format holds.
-type Results struct {
-	Series    []*Series
-	Units     benchfmt.UnitMetadataMap
-	Unread    []string // result lines that could not be read
-	Crash     string   // a failure that go test did not put down to a benchmark
-	CrashedIn string   // the benchmark that was running then, if that is known
-}
-
-// Failed reports whether anything went wrong in the run.
-func (r *Results) Failed() bool {
-	return r.Crash != "" || slices.ContainsFunc(r.Series, func(s *Series) bool { return s.Failure != "" })
-}
-
-// HigherIsBetter goes by a Unit line if there is one, and otherwise takes a rate for a gain.
-func (r *Results) HigherIsBetter(unit string) bool {
-	if better := r.Units.GetBetter(unit); better != 0 {
-		return better > 0
-	}
-	return IsRate(unit)
-}
-
-// IsExact reports whether a Unit line says that the unit has no noise.
-func (r *Results) IsExact(unit string) bool {
-	return r.Units.GetAssumption(unit) == benchmath.AssumeExact
-}
-
-var (
-	rateUnit = regexp.MustCompile(`(/|-per-|_per_)(s|sec|second|ms|us|µs|ns|min)$|^[qrt]ps$`)
-	timeUnit = regexp.MustCompile(`(^|[-_])(sec|s|ms|us|µs|ns)(/|$)`)
-)
-
-func IsRate(unit string) bool { return rateUnit.MatchString(unit) }
-func IsTime(unit string) bool { return timeUnit.MatchString(unit) }
-
 // Read takes what go test -bench prints, with -json or without, as it is or from a CI log.
-func Read(text string) *Results {
+func Read(text string) *sample.Set {
+	set := read(text)
+	suffixes := processorSuffixes(set.Series)
+	for _, s := range set.Series {
+		if suffix := numberSuffix.FindString(s.Name); suffixes[suffix] {
+			splitSuffix(s, suffix)
+		}
+	}
+	return set
+}
+
+// ReadOwn takes the output of go test -v on a known number of processors.
+func ReadOwn(text string, procs int) *sample.Set {
+	set, suffix := read(text), fmt.Sprint("-", procs)
+	for _, s := range set.Series {
+		if s.Procs = procs; procs > 1 && s.Skip == "" {
+			s.Name = strings.TrimSuffix(s.Name, suffix)
+		}
+	}
+	return set
+}
+
+func read(text string) *sample.Set {
 	log := unwrap(text)
-	r := &Results{Unread: log.unread, Crash: log.crash, CrashedIn: log.crashedIn}
-	byKey := map[string]*Series{}
+	set := &sample.Set{Unread: log.unread, Crash: log.crash, CrashedIn: log.crashedIn}
+	byKey := map[string]*sample.Series{}
 	reader := benchfmt.NewReader(strings.NewReader(strings.Join(log.lines, "\n")), "")
 	for reader.Scan() {
 		switch record := reader.Result().(type) {
 		case *benchfmt.Result:
-			if !r.add(record, byKey) {
+			if !add(set, record, byKey) {
 				_, line := record.Pos()
-				r.Unread = append(r.Unread, human.Line(log.lines[line-1]))
+				set.Unread = append(set.Unread, human.Line(log.lines[line-1]))
 			}
 		case *benchfmt.SyntaxError:
-			r.Unread = append(r.Unread, human.Line(log.lines[record.Line-1]))
+			set.Unread = append(set.Unread, human.Line(log.lines[record.Line-1]))
 		}
 	}
-	r.Units = reader.Units()
+	for _, s := range set.Series {
+		Describe(s, reader.Units())
+		set.Partial = set.Partial || s.Config["partial"] == "true"
+	}
 	for _, failed := range log.failures {
 		// The parent of a failed benchmark fails too.
-		if !slices.ContainsFunc(log.failures, func(other *Series) bool { return strings.HasPrefix(other.Name, failed.Name+"/") }) {
+		if !slices.ContainsFunc(log.failures, func(other *sample.Series) bool { return strings.HasPrefix(other.Name, failed.Name+"/") }) {
 			failed.Failure = human.Line(cmp.Or(failed.Failure, "the benchmark reported a failure"))
-			r.Series = append(r.Series, failed)
+			set.Series = append(set.Series, failed)
 		}
 	}
-	return r
+	set.Series = append(set.Series, log.skips...)
+	return set
 }
 
-func (r *Results) add(result *benchfmt.Result, byKey map[string]*Series) (readable bool) {
+func add(set *sample.Set, result *benchfmt.Result, byKey map[string]*sample.Series) (readable bool) {
 	readable = true
 	config := map[string]string{}
 	for _, setting := range result.Config {
@@ -100,22 +78,23 @@ func (r *Results) add(result *benchfmt.Result, byKey map[string]*Series) (readab
 	key := fmt.Sprintf("%q %q", result.Name, config)
 	s := byKey[key]
 	if s == nil {
-		s = &Series{Package: config["pkg"], Name: result.Name.String(), Config: config, Values: map[string][]float64{}}
+		s = &sample.Series{ID: sample.ID{Package: config["pkg"], Name: result.Name.String()}, Config: config}
 		delete(config, "pkg")
-		byKey[key], r.Series = s, append(r.Series, s)
+		byKey[key], set.Series = s, append(set.Series, s)
 	}
-	s.Iterations = result.Iters
+	values := map[string]float64{}
 	for _, v := range result.Values {
 		switch {
 		case math.IsNaN(v.Value) || math.IsInf(v.Value, 0):
 			readable = false
-		case v.Unit == TimeUnit || v.Unit == "ns/op": // benchfmt leaves 0 ns/op as it is
-			s.Values[TimeUnit] = append(s.Values[TimeUnit], v.Value)
+		case v.Unit == sample.TimeUnit || v.Unit == "ns/op": // benchfmt leaves 0 ns/op as it is
+			values[sample.TimeUnit] = v.Value
 		case v.OrigUnit != "": // a benchmark's own unit keeps its spelling
-			s.Values[v.OrigUnit] = append(s.Values[v.OrigUnit], v.OrigValue)
+			values[v.OrigUnit] = v.OrigValue
 		default:
-			s.Values[v.Unit] = append(s.Values[v.Unit], v.Value)
+			values[v.Unit] = v.Value
 		}
 	}
+	s.Samples = append(s.Samples, sample.Sample{Calls: result.Iters, Values: values})
 	return readable
 }

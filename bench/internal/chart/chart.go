@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -24,10 +25,11 @@ type Series struct {
 	X, Y []float64
 }
 
-// A Chart has whole numbers along X, and Y on a log scale.
+// A Chart has Y on a log scale, and along X whole numbers or another log scale.
 type Chart struct {
 	XLabel, YLabel string
 	YFormat        func(float64) string
+	LogX           bool
 	Series         []Series
 }
 
@@ -72,6 +74,9 @@ func (c Chart) svg(background color.Color, width, height vg.Length) (string, err
 	p.BackgroundColor = background
 	p.X.Label.Text, p.Y.Label.Text = c.XLabel, c.YLabel
 	p.Y.Scale, p.Y.Tick.Marker, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(c.decades), plot.TickerFunc(wholeNumbers)
+	if c.LogX {
+		p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(c.ownSizes)
+	}
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Color, axis.Tick.Color = ink, ink
 	}
@@ -119,6 +124,24 @@ func (c Chart) decades(low, high float64) []plot.Tick {
 	for exponent := first; exponent <= last; exponent += 1 + (last-first)/9 {
 		value := math.Pow(10, float64(exponent))
 		ticks = append(ticks, plot.Tick{Value: value, Label: c.YFormat(value)})
+	}
+	return ticks
+}
+
+// ownSizes marks the values of X that were measured, as far as their labels have room.
+func (c Chart) ownSizes(low, high float64) (ticks []plot.Tick) {
+	var sizes []float64
+	for _, s := range c.Series {
+		sizes = append(sizes, s.X...)
+	}
+	slices.Sort(sizes)
+	room, last := math.Pow(high/low, 0.22), 0.0
+	for _, size := range slices.Compact(sizes) {
+		tick := plot.Tick{Value: size}
+		if size >= last*room {
+			tick.Label, last = human.Int(int64(size)), size
+		}
+		ticks = append(ticks, tick)
 	}
 	return ticks
 }

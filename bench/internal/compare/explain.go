@@ -1,70 +1,191 @@
 package compare
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/flame"
+	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/probe"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
-// A Difference says where a regression's time went.
-type Difference struct {
-	Name             string
+// An Explanation says why a benchmark changed. What could not be found is empty.
+type Explanation struct {
+	Name       string
+	Time       float64        // new over old
+	Statements [2]float64     // of a call
+	Counted    []flame.Change // the lines whose statements changed, the largest rise first
+	Allocating []flame.Change // the same for allocations
+
 	Profiles         [2]runfile.Profile // with PerCall set to the measured time
-	Functions, Lines []flame.Change
+	Functions, Lines []flame.Change     // by sampled time, where the change is beyond noise
 }
 
-const profileTime = 1500 * time.Millisecond
+// An explainer keeps the builds that count statements.
+type explainer struct {
+	*Comparison
+	counters [2]map[*gobuild.Linker]*probe.Counter
+}
 
-func (c *Comparison) profileRegressions(ctx context.Context, builds [2]*build) {
-	var profiled []*pair
-	progress := c.Progress("profiling")
-	regressions := c.count(func(r *Row) bool { return r.Regression })
-	for _, row := range c.Rows {
-		if !row.Regression || len(profiled) == c.Profiled || slices.Contains(profiled, row.pair) {
-			continue
+// explain looks into the regressions, the worst first.
+func (c *Comparison) explain(ctx context.Context) {
+	regressions := slices.DeleteFunc(c.ordered(), func(r *Row) bool { return !r.Regression })
+	c.Explanations = c.Explain(ctx, regressions, c.Explained)
+}
+
+// Explain explains the benchmarks of some rows, at most so many. Their builds must still be there.
+func (c *Comparison) Explain(ctx context.Context, rows []*Row, most int) (all []Explanation) {
+	var pairs []*pair
+	for _, row := range rows {
+		if len(pairs) < most && row.pair.match != nil && !slices.Contains(pairs, row.pair) {
+			pairs = append(pairs, row.pair)
 		}
-		progress(float64(len(profiled)) / float64(min(regressions, c.Profiled)))
-		profiled = append(profiled, row.pair)
-		timed := slices.IndexFunc(c.Rows, func(r *Row) bool { return r.pair == row.pair && r.Unit == benchtext.TimeUnit })
-		if timed < 0 {
-			continue
+	}
+	x := explainer{c, [2]map[*gobuild.Linker]*probe.Counter{{}, {}}}
+	progress := c.Progress("explaining")
+	for done, p := range pairs {
+		progress(float64(done) / float64(len(pairs)))
+		e, err := x.explain(ctx, p)
+		if ctx.Err() != nil {
+			break
 		}
-		d, err := differ(ctx, c.Rows[timed], builds)
 		if err != nil {
-			c.warn("%s has no profiles: %v", row.Name, err)
-			continue
+			c.warn("%s is not fully explained: %v", p.label, err)
 		}
-		c.Differences = append(c.Differences, d)
+		all = append(all, e)
 	}
+	return all
 }
 
-// differ shares each side's measured time out by its profile.
-func differ(ctx context.Context, row *Row, builds [2]*build) (Difference, error) {
-	d := Difference{Name: row.Name}
-	var both errgroup.Group
-	for i, series := range []*benchtext.Series{row.pair.old, row.pair.new} {
-		both.Go(func() error {
-			seconds := [2]float64{row.Old, row.New}[i]
-			cpu, _, err := builds[i].tests[series.Package].Profile(ctx, series.Name, seconds, profileTime)
-			if err == nil {
-				const allLines = 500
-				d.Profiles[i] = runfile.Profile{
-					Strategy: row.Name, Workload: [2]string{"the old side", "the new side"}[i], Kind: runfile.CPU,
-					Root: cpu.Graph(), Lines: cpu.HotLines(allLines), PerCall: seconds * 1e9,
+func (c *Comparison) rowOf(p *pair, unit string) *Row {
+	if at := slices.IndexFunc(c.Rows, func(r *Row) bool { return r.pair == p && r.Unit == unit }); at >= 0 {
+		return c.Rows[at]
+	}
+	return new(Row)
+}
+
+func (x explainer) explain(ctx context.Context, p *pair) (Explanation, error) {
+	timed := x.rowOf(p, sample.TimeUnit)
+	e := Explanation{Name: p.label, Time: timed.Ratio.Value}
+	var found [2]gobuild.Found
+	for side, b := range p.match.Sides {
+		tests, ok := b.Suite.Side.(*gobuild.Tests)
+		if !ok {
+			return e, errors.New("it is not in a test binary")
+		}
+		found[side] = gobuild.Found{Benchmark: b, Tests: tests}
+	}
+	calls := probe.CountedCalls(found[:]...)
+
+	var errs []error
+	hasMoved := func(row *Row) bool { return row.Verdict == verdict.Worse || row.Verdict == verdict.Better }
+	if hasMoved(x.rowOf(p, sample.AllocsUnit)) || hasMoved(x.rowOf(p, sample.BytesUnit)) {
+		errs = append(errs, e.addAllocations(ctx, found, calls))
+	}
+	if hasMoved(timed) || x.rowOf(p, sample.SpeedUnit).Regression {
+		errs = append(errs, x.addStatements(ctx, &e, found, calls))
+		if x.Profiled || !e.isMostlyWork() {
+			errs = append(errs, e.addProfiles(ctx, found, [2]float64{timed.Old, timed.New}))
+		}
+	}
+	return e, cmp.Or(errs...)
+}
+
+// isMostlyWork reports whether the statements account for a good part of the change in time.
+func (e *Explanation) isMostlyWork() bool {
+	const part = 0.3
+	return len(e.Counted) > 0 && math.Log(e.Statements[1]/e.Statements[0])/math.Log(e.Time) > part
+}
+
+func (x explainer) addStatements(ctx context.Context, e *Explanation, found [2]gobuild.Found, calls int) error {
+	var builds errgroup.Group
+	for side, f := range found {
+		if x.counters[side][f.Tests.Linker] == nil {
+			builds.Go(func() error {
+				counter, err := probe.NewCounter(ctx, f.Tests)
+				if err == nil {
+					x.counters[side][f.Tests.Linker] = counter
 				}
-			}
-			return err
-		})
+				return err
+			})
+		}
 	}
-	if err := both.Wait(); err != nil {
-		return d, err
+	if err := builds.Wait(); err != nil {
+		return fmt.Errorf("its statements cannot be counted: %w", err)
 	}
-	d.Functions, d.Lines = flame.Changes(d.Profiles[0], d.Profiles[1])
-	return d, nil
+	var tally flame.Tally
+	for side, f := range found {
+		counter := x.counters[side][f.Tests.Linker]
+		counts, err := counter.Count(ctx, f, calls)
+		counter.Close() // it may hold a lock that the other side needs
+		if err != nil {
+			return fmt.Errorf("its statements cannot be counted: %w", err)
+		}
+		e.Statements[side] = counts.Total()
+		for _, line := range slices.SortedFunc(maps.Keys(counts), func(a, b probe.Line) int { return a.Number - b.Number }) {
+			tally.Add(side, flame.Site{Scope: line.Function, Place: fmt.Sprintf("%s:%d", line.File, line.Number), Source: line.Source}, counts[line])
+		}
+	}
+	e.Counted = slices.DeleteFunc(tally.Changes(), isSteady)
+	return nil
+}
+
+// isSteady allows for a count that depends on the order of a map.
+func isSteady(c flame.Change) bool {
+	return math.Abs(c.New-c.Old) <= max(0.005, 0.02*min(c.Old, c.New))
+}
+
+const allLines = 500
+
+func (e *Explanation) addAllocations(ctx context.Context, found [2]gobuild.Found, calls int) error {
+	var tally flame.Tally
+	for side, f := range found {
+		recording, err := probe.Allocations(ctx, f, calls)
+		if err != nil {
+			return fmt.Errorf("its allocations cannot be traced: %w", err)
+		}
+		perCall := float64(recording.Events()) / float64(calls)
+		for _, line := range recording.FrequentLines(allLines) {
+			tally.Add(side, flame.SiteOf(line), line.Share*perCall)
+		}
+	}
+	e.Allocating = slices.DeleteFunc(tally.Changes(), isSteady)
+	return nil
+}
+
+// addProfiles shares each side's measured time out by its profile.
+func (e *Explanation) addProfiles(ctx context.Context, found [2]gobuild.Found, seconds [2]float64) error {
+	var profiles [2]runfile.Profile
+	var perSample [2]float64
+	for side, f := range found {
+		cpu, err := probe.CPU(ctx, f, time.Second, 0)
+		if err != nil {
+			return fmt.Errorf("it has no profiles: %w", err)
+		}
+		perSample[side] = seconds[side] * 1e9 / float64(max(1, cpu.Events()))
+		profiles[side] = runfile.Profile{
+			Strategy: e.Name, Workload: "the " + ages[side] + " side", Kind: runfile.CPU,
+			Root: cpu.Graph(), Lines: cpu.HotLines(allLines), PerCall: seconds[side] * 1e9,
+		}
+	}
+	// Samples fall on a line by chance, and a new layout moves them to its neighbours.
+	const deviations, leastShare = 3.5, 0.25
+	whole := math.Abs(profiles[1].PerCall - profiles[0].PerCall)
+	isNoise := func(c flame.Change) bool {
+		return math.Abs(c.New-c.Old) < max(deviations*math.Sqrt(c.Old*perSample[0]+c.New*perSample[1]), leastShare*whole)
+	}
+	functions, lines := flame.Changes(profiles[0], profiles[1])
+	e.Profiles, e.Functions, e.Lines = profiles, slices.DeleteFunc(functions, isNoise), slices.DeleteFunc(lines, isNoise)
+	return nil
 }

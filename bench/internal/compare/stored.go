@@ -7,11 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/benchtext"
+	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/sample"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/human"
@@ -19,12 +20,6 @@ import (
 )
 
 const maxFile = 256 << 20
-
-// A side is the old or the new results.
-type side struct {
-	*benchtext.Results
-	noise map[string]float64 // by benchmark, for a run that measured it
-}
 
 // storedIn returns the file with the results of a folder, if it has one.
 func storedIn(dir string) string {
@@ -37,43 +32,88 @@ func storedIn(dir string) string {
 }
 
 func (c *Comparison) stored() error {
-	for i, path := range c.Sides {
-		s, err := c.load(cmp.Or(storedIn(path), path))
+	for side, path := range c.Sides {
+		set, err := c.load(cmp.Or(storedIn(path), path))
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, atomicfile.Cause(err))
 		}
-		c.sides[i] = s
+		c.sides[side] = set
 	}
 	return c.judgeStored()
 }
 
 func (c *Comparison) judgeStored() error {
-	if err := c.match(); err != nil {
+	c.match()
+	if err := c.checkPairs(); err != nil {
 		return err
 	}
-	c.addRows(func(p *pair, unit string, alpha float64) verdict.Estimate {
-		// Between two runs the machine drifts at least as far as within one.
-		noise := max(c.sides[0].noise[p.old.Name], c.sides[1].noise[p.new.Name])
-		return verdict.Unpaired(p.new.Values[unit], p.old.Values[unit], alpha).Widened(noise)
-	})
-	undecidable := c.count(func(r *Row) bool { return r.Gated && !r.Ratio.Bounded() && r.Fault == "" })
-	if undecidable > 0 {
-		first := c.Rows[slices.IndexFunc(c.Rows, func(r *Row) bool { return r.Gated && r.Fault == "" })]
-		needed := verdict.SamplesNeeded(c.alpha(first.Unit))
-		if undecidable == c.count(func(r *Row) bool { return r.Gated }) {
-			c.needed = needed
-		} else {
-			c.warn("%s had fewer than the %d samples a side that a verdict takes", human.Plural(undecidable, "row"), needed)
-		}
+	for _, p := range c.pairs {
+		p.method = "stored"
 	}
+	families := c.families()
+	alpha := func(row *Row) float64 { return verdict.Alpha / float64(families[row.Unit]) }
+	c.addRows(func(row *Row, before, after []float64) {
+		p := row.pair
+		drift := max(p.old.Drift, p.new.Drift)
+		if row.Role == sample.Count {
+			drift = 0
+		}
+		if steadyBefore, steadyAfter := p.steadyTimes(); row.Role == sample.Time && min(len(steadyBefore), len(steadyAfter)) >= verdict.SamplesNeeded(alpha(row)) {
+			before, after, drift = steadyBefore, steadyAfter, max(p.old.SteadyDrift, p.new.SteadyDrift)
+			row.Old, row.New, row.Samples = verdict.Middle(before), verdict.Middle(after), min(len(before), len(after))
+			row.Method = "stored, steady"
+		}
+		row.judge(verdict.Unpaired(after, before, alpha(row)).Allowing(drift))
+	})
+	c.checkSamples(alpha)
 	c.warn("stored results were not interleaved, so a change in the machine's load reads as a change in the code; " +
 		"compare revisions to rule that out")
 	return nil
 }
 
+// steadyTimes returns each side's, in seconds. They were counted in cycles, so on one machine one clock serves for both.
+func (p *pair) steadyTimes() (before, after []float64) {
+	before, after = p.old.Values(sample.SteadyUnit), p.new.Values(sample.SteadyUnit)
+	clocks := 1.0
+	if p.old.Hertz > 0 && p.new.Hertz > 0 && machineOf(p.old) == machineOf(p.new) {
+		clocks = p.new.Hertz / p.old.Hertz
+	}
+	for i := range before {
+		before[i] /= 1e9
+	}
+	for i := range after {
+		after[i] *= clocks / 1e9
+	}
+	return before, after
+}
+
+// checkSamples refuses to pass on a gated unit that has too few samples for any verdict.
+func (c *Comparison) checkSamples(alpha func(*Row) float64) {
+	for _, unit := range c.gatedUnits() {
+		var rows, undecidable, needed int
+		for _, row := range c.Rows {
+			if row.failed() || !sameUnit(row.Unit, unit) {
+				continue
+			}
+			rows++
+			if !row.Ratio.Bounded() {
+				undecidable++
+				needed = verdict.SamplesNeeded(alpha(row))
+			}
+		}
+		switch {
+		case undecidable == 0:
+		case undecidable == rows:
+			c.needed = needed
+		default:
+			c.warn("%s had fewer than the %d samples a side that a verdict takes", human.Plural(undecidable, "row"), needed)
+		}
+	}
+}
+
 var runHeader = regexp.MustCompile(`^\s*\{\s*"format"`)
 
-func (c *Comparison) load(path string) (*side, error) {
+func (c *Comparison) load(path string) (*sample.Set, error) {
 	input, name, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
@@ -83,52 +123,29 @@ func (c *Comparison) load(path string) (*side, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &side{noise: map[string]float64{}}
-	if strings.HasSuffix(path, runfile.JSONName) || runHeader.MatchString(text) {
-		err = s.fromRun(text)
-	} else {
-		s.Results = benchtext.Read(text)
-	}
+	set, err := read(path, text)
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Series) == 0 && s.Crash == "" {
+	if len(set.Series) == 0 && set.Crash == "" {
 		return nil, errors.New("it holds no benchmark results")
 	}
-	for _, line := range s.Unread {
+	for _, line := range set.Unread {
 		c.warn("%s: cannot read the result line %q", name, line)
 	}
-	if slices.ContainsFunc(s.Series, func(series *benchtext.Series) bool { return series.Config["partial"] == "true" }) {
+	if set.Partial {
 		c.warn("%s: the run is partial", name)
 	}
-	return s, nil
+	return set, nil
 }
 
-// fromRun reads a run as its own bench.txt would be read, with the messages and the long answers that only run.json has.
-func (s *side) fromRun(text string) error {
+func read(path, text string) (*sample.Set, error) {
+	if !strings.HasSuffix(path, runfile.JSONName) && !runHeader.MatchString(text) {
+		return benchtext.Read(text), nil
+	}
 	run, err := runfile.Parse(text)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var benchmarks strings.Builder
-	if err := run.WriteBenchmarks(&benchmarks); err != nil {
-		return err
-	}
-	s.Results = benchtext.Read(benchmarks.String())
-	for _, w := range run.Workloads {
-		for _, e := range w.Entries {
-			name := w.BenchmarkName(e)
-			counted := fmt.Sprint(name, "-", e.Threads)
-			s.noise[counted] = w.Noise()
-			for _, series := range s.Series {
-				switch {
-				case series.Name == name && e.Error != "":
-					series.Failure = e.Error
-				case series.Name == counted:
-					series.Config[answerKey] = w.Answer
-				}
-			}
-		}
-	}
-	return nil
+	return report.Work(run).Record(), nil
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/pprof"
@@ -52,19 +51,6 @@ func (r *Recording) UnmarshalJSON(text []byte) error {
 	folded, foldedErr := profile.ParseData(stored.Folded)
 	*r = Recording{raw, folded, stored.Calls}
 	return errors.Join(rawErr, foldedErr)
-}
-
-// Open reads a profile that a test binary wrote.
-func Open(file string, calls int) (*Recording, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
-	}
-	p, err := profile.ParseData(data)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
-	}
-	return newRecording(p, nil, calls), nil
 }
 
 // Record calls call again and again for a time, and returns where the CPU and the allocations went.

@@ -2,6 +2,7 @@ package flame
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"os"
 	"path"
@@ -42,10 +43,12 @@ func (r *Recording) PerCall() float64 {
 }
 
 // samples yields the folded stacks that have a cost.
-func (r *Recording) samples(yield func(stack, int64) bool) {
-	for _, sample := range r.Folded.Sample {
-		if value := sample.Value[valueIndex]; value > 0 && !yield(stackOf(sample), value) {
-			return
+func (r *Recording) samples(index int) iter.Seq2[stack, int64] {
+	return func(yield func(stack, int64) bool) {
+		for _, sample := range r.Folded.Sample {
+			if value := sample.Value[index]; value > 0 && !yield(stackOf(sample), value) {
+				return
+			}
 		}
 	}
 }
@@ -61,7 +64,7 @@ func (r *Recording) Events() (events int64) {
 // Graph returns the flame graph. It leaves out the harness's own frames above the strategy.
 func (r *Recording) Graph() *runfile.Frame {
 	root := &runfile.Frame{Name: "all"}
-	for s, value := range r.samples {
+	for s, value := range r.samples(valueIndex) {
 		root.Value += value
 		frame := root
 		for _, line := range s.withoutHarness() {
@@ -78,9 +81,14 @@ func (r *Recording) Graph() *runfile.Frame {
 }
 
 // HotLines returns the costliest lines, with their text if the source is at hand.
-func (r *Recording) HotLines(most int) []runfile.HotLine {
+func (r *Recording) HotLines(most int) []runfile.HotLine { return r.lines(most, valueIndex) }
+
+// FrequentLines is HotLines by the number of allocations, and not their bytes.
+func (r *Recording) FrequentLines(most int) []runfile.HotLine { return r.lines(most, 0) }
+
+func (r *Recording) lines(most, index int) []runfile.HotLine {
 	costs, total := map[runfile.HotLine]int64{}, int64(0)
-	for s, value := range r.samples {
+	for s, value := range r.samples(index) {
 		total += value
 		for _, line := range slices.Backward(s) {
 			if IsOwn(line.Function.Name) {

@@ -28,7 +28,7 @@ func git(ctx context.Context, dir string, env []string, args ...string) (string,
 	var output, complaints strings.Builder
 	cmd := process.Command(ctx, "git", args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &complaints
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), hookVariable.MatchString), env...)
+	cmd.Env = append(slices.DeleteFunc(cmd.Env, hookVariable.MatchString), env...)
 	if err := process.Run(ctx, cmd); err != nil {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("git %s: %w: %s", args[0], err, human.Line(complaints.String())))
 	}
@@ -61,6 +61,26 @@ func (r *Repository) Commit(ctx context.Context, revision string) (string, error
 	return commit, nil
 }
 
+// ModuleDir is the module's root in the working tree.
+func (r *Repository) ModuleDir() string { return filepath.Join(r.top, r.module) }
+
+// CheckoutOptions say what will be done with a checkout.
+type CheckoutOptions struct{ WillChange, Regenerates bool }
+
+// A Checkout is the files of a revision.
+type Checkout struct {
+	Target
+	Top  string // of the repository
+	base string // of a copy
+}
+
+// Remove frees the space of a copy.
+func (c Checkout) Remove() {
+	if c.base != "" {
+		_ = os.RemoveAll(c.base) // the whole folder goes in the end
+	}
+}
+
 // Checkout returns a target whose Dir is the module's root at a revision, where . is the working tree.
 //
 // The copy stands at the repository's own path inside the scratch folder, and each folder above it
@@ -69,23 +89,24 @@ func (r *Repository) Commit(ctx context.Context, revision string) (string, error
 //	SCRATCH/home/ann/go.work   a copy, whose paths lead into SCRATCH
 //	SCRATCH/home/ann/dep       a link to /home/ann/dep
 //	SCRATCH/home/ann/repo      the revision
-func (r *Repository) Checkout(ctx context.Context, s *Scratch, revision string) (Target, error) {
-	if revision == "." {
-		return Target{Dir: filepath.Join(r.top, r.module)}, nil
-	}
-	commit, err := r.Commit(ctx, revision)
-	if err != nil {
-		return Target{}, err
+//
+// The working tree itself is copied only if the caller is going to change it.
+func (r *Repository) Checkout(ctx context.Context, s *Scratch, revision string, o CheckoutOptions) (Checkout, error) {
+	if revision == "." && !o.WillChange {
+		return Checkout{Target: Target{Dir: r.ModuleDir()}, Top: r.top}, nil
 	}
 	base, err := os.MkdirTemp(s.Dir, "r")
 	if err != nil {
-		return Target{}, err
+		return Checkout{}, err
 	}
 	mirror := func(path string) string {
 		return filepath.Join(base, strings.TrimPrefix(path, filepath.VolumeName(path)))
 	}
-	if err := copyCommit(ctx, r.top, commit, mirror(r.top), base+".index"); err != nil {
-		return Target{}, err
+	if err := r.copyRevision(ctx, revision, mirror(r.top), base+".index"); err != nil {
+		return Checkout{}, err
+	}
+	if err := r.copyIgnored(ctx, mirror(r.top), o.Regenerates); err != nil {
+		return Checkout{}, err
 	}
 	for dir := r.top; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		neighbours, _ := os.ReadDir(filepath.Dir(dir)) // a folder that cannot be read has nothing to offer
@@ -94,9 +115,21 @@ func (r *Repository) Checkout(ctx context.Context, s *Scratch, revision string) 
 			_ = os.Symlink(path, mirror(path)) // it fails for dir itself, and where links are not allowed
 		}
 	}
-	t := Target{Dir: mirror(filepath.Join(r.top, r.module))}
-	t.Env, err = r.mirrorWorkspace(ctx, s, mirror)
-	return t, err
+	c := Checkout{Target: Target{Dir: mirror(r.ModuleDir())}, Top: mirror(r.top), base: base}
+	c.Env, err = r.mirrorWorkspace(ctx, s, mirror)
+	return c, err
+}
+
+func (r *Repository) copyRevision(ctx context.Context, revision, dir, index string) error {
+	if revision == "." {
+		return r.copyWorkingTree(ctx, dir)
+	}
+	commit, err := r.Commit(ctx, revision)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(index) }()
+	return copyCommit(ctx, r.top, commit, dir, index)
 }
 
 // mirrorWorkspace gives the copy the go.work that is in force, unless the revision has its own.

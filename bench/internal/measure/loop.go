@@ -3,11 +3,8 @@ package measure
 import (
 	"cmp"
 	"context"
-	"math"
-	"sync"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -26,14 +23,10 @@ type Loop struct {
 func (l *Loop) Round(ctx context.Context, subjects []*Subject) error {
 	for i := range subjects {
 		s := subjects[(i+l.Rounds)%len(subjects)]
-		switch {
-		case s.Err != nil:
+		if s.Err != nil {
 			continue
-		case s.Anchor == nil || s.Anchor.Err != nil:
-			l.alone(ctx, s)
-		default:
-			l.beside(ctx, s)
 		}
+		s.Rounds = append(s.Rounds, s.method.sample(ctx, l, s))
 		if ctx.Err() != nil {
 			for _, s := range subjects {
 				s.Rounds = s.Rounds[:min(len(s.Rounds), l.Rounds)]
@@ -50,7 +43,7 @@ func (l *Loop) Round(ctx context.Context, subjects []*Subject) error {
 
 func (l *Loop) take(ctx context.Context, s *Subject, o Order) Reading {
 	const shortCall, hangs = 5e-3, 30
-	o.Round, o.WarmUp = l.Rounds, s.seconds < shortCall
+	o.WarmUp = s.seconds < shortCall
 	o.Limit = cmp.Or(l.Limit, time.Duration(hangs*(1+s.Pace.FirstSeconds)*float64(time.Second)))
 	if o.Shared {
 		o.Limit *= 2
@@ -66,62 +59,6 @@ func (l *Loop) take(ctx context.Context, s *Subject, o Order) Reading {
 	return r
 }
 
-// callsIn is the number of calls that fill a time. A benchmark with a timer of its own may spend far more than it reports.
-func (s *Subject) callsIn(seconds float64) int {
-	if s.Pace.OwnTimer {
-		return s.Pace.Calls
-	}
-	return int(min(max(1, math.Round(seconds/s.seconds)), 1e9))
-}
-
-func (l *Loop) alone(ctx context.Context, s *Subject) {
-	o := Order{Calls: s.callsIn(l.SampleTime.Seconds())}
-	if s.Method() == runfile.Sliced {
-		o = Order{Time: l.SampleTime, Cut: s.cut(l.loads.floor())}
-	}
-	r := l.take(ctx, s, o)
-	if l.loads == nil {
-		l.loads = loads{}
-	}
-	l.loads.add(r.Slices)
-	s.Rounds = append(s.Rounds, r)
-}
-
-// beside gives a subject and its anchor about the same length of work, and takes the ratio of their calls.
-func (l *Loop) beside(ctx context.Context, s *Subject) {
-	sides := [2]*Subject{s.Anchor, s}
-	length := l.SampleTime.Seconds()
-	if s.SharesCore() { // the faster must keep the slower company
-		length = max(length, s.seconds, s.Anchor.seconds)
-	}
-	calls := [2]int{s.Anchor.callsIn(length), s.callsIn(length)}
-	// What a call costs can depend on how many there are, so sides that are close make the same number.
-	if most := max(calls[0], calls[1]); float64(most) < 1.3*float64(min(calls[0], calls[1])) {
-		calls = [2]int{most, most}
-	}
-
-	var readings [2]Reading
-	var both sync.WaitGroup
-	if s.SharesCore() {
-		var release func()
-		ctx, release = process.OnOneCore(ctx)
-		defer release()
-	}
-	first := l.Rounds % 2
-	for _, side := range []int{first, 1 - first} {
-		if s.SharesCore() {
-			both.Go(func() { readings[side] = l.take(ctx, sides[side], Order{Calls: calls[side], Shared: true}) })
-		} else {
-			readings[side] = l.take(ctx, sides[side], Order{Calls: calls[side]})
-		}
-	}
-	both.Wait()
-	if s.Anchor.Err == nil && readings[0].Seconds > 0 {
-		readings[1].Ratio = ratio(readings[1], readings[0])
-	}
-	s.Anchors, s.Rounds = append(s.Anchors, readings[0]), append(s.Rounds, readings[1])
-}
-
 // Samples returns a subject's rounds in their stored form. Which slices were quiet is decided
 // here, by all the probes of the run so far.
 func (l *Loop) Samples(s *Subject) []runfile.Sample {
@@ -129,7 +66,7 @@ func (l *Loop) Samples(s *Subject) []runfile.Sample {
 	for round, r := range s.Rounds {
 		samples[round] = r.Sample
 	}
-	if s.Method() == runfile.Sliced {
+	if s.method == (sliced{}) {
 		readings := s.quietest()
 		for round, cycles := range quietCycles(readings, l.loads.floor()) {
 			samples[round].QuietCycles = cycles

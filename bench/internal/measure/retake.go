@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 	"time"
-
-	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
 // A retaker is a sliced subject that may need more samples on a quiet core.
@@ -32,7 +30,7 @@ func (l *Loop) Retake(ctx context.Context, subjects []*Subject, wanted int, pati
 	deadline := time.Now().Add(patience)
 	var retakers []*retaker
 	for _, s := range subjects {
-		if s.Method() == runfile.Sliced {
+		if s.method == (sliced{}) {
 			retakers = append(retakers, &retaker{Subject: s})
 		}
 	}

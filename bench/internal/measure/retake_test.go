@@ -10,7 +10,7 @@ import (
 // spells makes a subject whose core is quiet in the samples that isQuiet picks, and counts its samples.
 func spells(isQuiet func(sample int) bool) (s *Subject, samples *int) {
 	samples = new(int)
-	s = &Subject{Polled: true, Pace: Reading{Busy: 1}, Take: func(context.Context, Order) (Reading, error) {
+	s = &Subject{method: sliced{}, Polled: true, Pace: Reading{Busy: 1}, Take: func(context.Context, Order) (Reading, error) {
 		*samples++
 		reading := simulate(1, 0)[0]
 		if isQuiet(*samples) {

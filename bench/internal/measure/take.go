@@ -20,23 +20,19 @@ type Order struct {
 	Pace   bool          // find out how the subject behaves
 	Shared bool          // the core is shared, so the time is CPU time
 	Limit  time.Duration // for one call; none if 0
-	Round  int
-	Cut    Cut // if it is not zero, take slices
+	Cut    Cut           // if it is not zero, take slices
 }
 
 // A Reading is the answer to an Order. Its figures are for one call.
 type Reading struct {
 	runfile.Sample
-	Work    uint64
-	Slices  Slices
-	Metrics map[string]float64 // a Go benchmark's own, by unit
-	Process ProcessTime        // of a Go benchmark that shared its core
+	Work   uint64
+	Slices Slices
 
 	// The rest is for a pace.
 	FirstSeconds float64 // of the very first call
 	Polls        float64 // of the context
 	Busy         float64 // cores in use, the collector's aside
-	OwnTimer     bool    // much of its time lies outside the time that it reports
 }
 
 // A Call does the work once, checks the answer, and returns the units of work.

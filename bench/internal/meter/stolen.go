@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -22,4 +23,12 @@ func stolenIn(stat string) time.Duration {
 	}
 	ticks, _ := strconv.ParseInt(fields[stealField], 10, 64)
 	return time.Duration(ticks) * tick
+}
+
+// Queued is how long this thread has waited for a core. It is 0 where Linux does not say.
+func Queued() time.Duration {
+	stat, _ := os.ReadFile("/proc/thread-self/schedstat")
+	var ran, waited time.Duration
+	_, _ = fmt.Sscan(string(stat), &ran, &waited)
+	return waited
 }

@@ -145,6 +145,7 @@ func (p *plan) findPace(ctx context.Context, c *contender, k problem.Case, e *en
 	}
 	limit, onTrial := p.firstCallLimit(mustRun, c.Program != nil)
 	e.subject.FindPace(ctx, limit)
+	e.callSeconds = e.subject.Pace.Seconds
 	e.Work = e.subject.Pace.Work
 	if onTrial && errors.Is(e.subject.Err, worker.ErrTimedOut) {
 		c.outgrown = cmp.Or(k.Size, c.outgrown)

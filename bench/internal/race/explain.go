@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -70,8 +71,7 @@ func simulate(ctx context.Context, self string, request worker.Request, calls in
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	file := filepath.Join(scratch, "counts")
-	run := worker.Process([]string{"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1"},
-		valgrind, "--quiet", "--tool=cachegrind", "--cache-sim=no", "--branch-sim=yes", "--cachegrind-out-file="+file, self)
+	run := worker.Process(cachegrindEnv, slices.Concat([]string{valgrind}, cachegrindFlags(file), []string{self})...)
 
 	var totals [2]map[string]float64
 	for i := range totals {
@@ -83,8 +83,20 @@ func simulate(ctx context.Context, self string, request worker.Request, calls in
 			return 0, 0, err
 		}
 	}
+	instructions, mispredictions = perExtraCall(totals, calls)
+	return instructions, mispredictions, nil
+}
+
+var cachegrindEnv = []string{"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1"}
+
+func cachegrindFlags(file string) []string {
+	return []string{"--quiet", "--tool=cachegrind", "--cache-sim=no", "--branch-sim=yes", "--cachegrind-out-file=" + file}
+}
+
+// perExtraCall takes the totals of two runs, of which the second made so many more calls.
+func perExtraCall(totals [2]map[string]float64, calls int) (instructions, mispredictions float64) {
 	perCall := func(event string) float64 { return max(0, totals[1][event]-totals[0][event]) / float64(calls) }
-	return perCall("Ir"), perCall("Bcm") + perCall("Bim"), nil
+	return perCall("Ir"), perCall("Bcm") + perCall("Bim")
 }
 
 var cachegrindTotals = regexp.MustCompile(`(?ms)^events: (.*?)$.*^summary: (.*?)$`)

@@ -3,31 +3,39 @@ package race
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/benchtext"
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/probe"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/sample"
 )
 
 // Benchmarks chooses ordinary Go benchmarks, and says how to read their names.
 type Benchmarks struct {
 	gobuild.Target
-	Pattern string // as for go test -bench
-	// By is the key of the part of a name that tells contenders apart. By default it is strategy, or else the last part.
+	// By is the key of the part of a name that tells contenders apart. By default it is strategy, or else the last part that is no size.
 	By   string
 	Work string // the metric that counts the work, such as nodes/op
 }
 
-// Package races the benchmarks of a package. Their answers are not verified.
+// A packageRace is a race of ordinary benchmarks.
+type packageRace struct {
+	*race
+	Benchmarks
+	found     map[*entrant]gobuild.Found
+	standings map[string]*standing
+	taken     map[*entrant][]runfile.Sample
+}
+
+// Package races the benchmarks of some packages. Their answers are not verified.
 func Package(ctx context.Context, cfg Config, b Benchmarks) (*Result, error) {
 	r, err := newRace(cfg, "")
 	if err != nil {
@@ -38,20 +46,23 @@ func Package(ctx context.Context, cfg Config, b Benchmarks) (*Result, error) {
 		return nil, err
 	}
 	defer scratch.Remove()
-	tests, found, err := scratch.Benchmarks(ctx, b.Target, b.Pattern)
+	found, err := scratch.Find(ctx, b.Target)
 	if err != nil {
 		return nil, err
 	}
-	if r.ProfileOnly && len(found) > 1 {
-		if found, err = gobuild.One(found, b.Pattern); err != nil {
+	if r.ProfileOnly {
+		one, err := gobuild.One(found, b.Bench)
+		if err != nil {
 			return nil, err
 		}
+		found = []gobuild.Found{one}
 	}
-	r.run.Package = tests.ImportPath
-	workloads, err := b.group(tests, found)
-	if err != nil {
+	p := &packageRace{r, b, map[*entrant]gobuild.Found{}, map[string]*standing{}, map[*entrant][]runfile.Sample{}}
+	r.sampler = p
+	if err := p.check(found); err != nil {
 		return nil, err
 	}
+	workloads := p.group(p.withoutSkips(found))
 	isBaseline := func(w *workload) bool {
 		return slices.ContainsFunc(w.entrants, func(e *entrant) bool { return e.Strategy == r.Baseline })
 	}
@@ -60,94 +71,181 @@ func Package(ctx context.Context, cfg Config, b Benchmarks) (*Result, error) {
 	}
 	enter := func(ctx context.Context) error {
 		for _, w := range workloads {
-			for _, e := range w.entrants {
-				if e.subject.Err == nil {
-					e.subject.FindPace(ctx, r.Timeout)
-				}
-				e.Work = e.subject.Pace.Work
-				r.blame(w, e)
-			}
 			r.add(w)
 		}
+		p.findWork(ctx)
 		return nil
 	}
 	return r.conduct(ctx, enter, func(context.Context) error { return nil })
 }
 
-// group makes a problem of each benchmark function, and a workload of each name without its contender.
-func (b Benchmarks) group(tests *gobuild.Tests, found []*benchtext.Series) ([]*workload, error) {
-	work := cmp.Or(b.Work, "recursions/op")
-	if !strings.Contains(work, "/") {
-		work += "/op"
+func (p *packageRace) workUnit() string {
+	unit := cmp.Or(p.Work, "recursions/op")
+	if !strings.Contains(unit, "/") {
+		unit += "/op"
 	}
-	reportsWork := func(s *benchtext.Series) bool { return len(s.Values[work]) > 0 }
-	if b.Work != "" && !slices.ContainsFunc(found, reportsWork) {
-		return nil, fmt.Errorf("no benchmark reports %s, which --work names", work)
-	}
-	hasKey := func(s *benchtext.Series) bool { return strings.Contains(s.Name, "/"+b.By+"=") }
-	if b.By != "" && !slices.ContainsFunc(found, hasKey) {
-		return nil, fmt.Errorf("no benchmark has %s= in its name, which --by names; the first is %s", b.By, found[0].Name)
-	}
+	return unit
+}
 
-	var workloads []*workload
-	problems, standings := map[string]*runfile.Problem{}, map[string]*standing{}
-	for _, s := range found {
-		kind, name, label := b.split(s.Name, path.Base(tests.ImportPath))
-		if problems[kind] == nil {
-			problems[kind] = &runfile.Problem{
-				Name: kind, Key: "case", Unit: strings.TrimSuffix(strings.TrimSuffix(work, "/op"), "s"), Unverified: true,
-				About: "These are ordinary Go benchmarks of " + tests.ImportPath + ". Nothing checked their answers.",
+func (p *packageRace) check(found []gobuild.Found) error {
+	reportsWork := func(f gobuild.Found) bool { _, ok := f.Glance.Values[p.workUnit()]; return ok }
+	if p.Work != "" && !slices.ContainsFunc(found, reportsWork) {
+		return fmt.Errorf("no benchmark reports %s, which --work names", p.workUnit())
+	}
+	hasKey := func(f gobuild.Found) bool { return strings.Contains(f.Name, "/"+p.By+"=") }
+	if p.By != "" && !slices.ContainsFunc(found, hasKey) {
+		return fmt.Errorf("no benchmark has %s= in its name, which --by names; the first is %s", p.By, found[0].Name)
+	}
+	return nil
+}
+
+func (p *packageRace) withoutSkips(found []gobuild.Found) []gobuild.Found {
+	return slices.DeleteFunc(found, func(f gobuild.Found) bool {
+		if reason := f.Tests.WhyPlain(); reason != "" {
+			p.note("These were plain runs, which are noisier than turns: " + reason + ".")
+		}
+		if f.Skip != "" {
+			p.note(fmt.Sprintf("%s is skipped: %s.", f.Name, f.Skip))
+		}
+		return f.Skip != ""
+	})
+}
+
+// group makes the workloads, package by package.
+func (p *packageRace) group(found []gobuild.Found) (workloads []*workload) {
+	var paths []string
+	byPackage := map[string][]gobuild.Found{}
+	for _, f := range found {
+		importPath := f.Tests.Package.ImportPath
+		if byPackage[importPath] == nil {
+			paths = append(paths, importPath)
+		}
+		byPackage[importPath] = append(byPackage[importPath], f)
+	}
+	p.run.Package = paths[0]
+	if len(paths) > 1 {
+		p.run.Package = found[0].Tests.Package.Module.Path
+	}
+	for _, importPath := range paths {
+		workloads = append(workloads, p.groupPackage(byPackage[importPath], len(paths) > 1)...)
+	}
+	return workloads
+}
+
+func (p *packageRace) groupPackage(found []gobuild.Found, qualify bool) (workloads []*workload) {
+	pkg := found[0].Tests.Package
+	var names []string
+	for _, f := range found {
+		names = append(names, f.Name)
+	}
+	problems := map[string]*runfile.Problem{}
+	for i, at := range placeNames(names, p.By, path.Base(pkg.ImportPath)) {
+		if qualify {
+			prefix := strings.TrimPrefix(pkg.ImportPath, path.Dir(pkg.Module.Path)+"/") + ": "
+			at.kind, at.workload = prefix+at.kind, prefix+at.workload
+		}
+		if problems[at.kind] == nil {
+			problems[at.kind] = &runfile.Problem{
+				Name: at.kind, Key: "case", Unit: strings.TrimSuffix(strings.TrimSuffix(p.workUnit(), "/op"), "s"), Unverified: true, Scales: true,
+				About: "These are ordinary Go benchmarks of " + pkg.ImportPath + ". Nothing checked their answers.",
 			}
 		}
-		at := slices.IndexFunc(workloads, func(w *workload) bool { return w.Name == name })
-		if at < 0 {
-			at = len(workloads)
-			stored := &runfile.Workload{Kind: kind, Name: name, Size: sizeIn(name), Check: "answers not verified", Problem: problems[kind]}
+		own := slices.IndexFunc(workloads, func(w *workload) bool { return w.Name == at.workload })
+		if own < 0 {
+			own = len(workloads)
+			stored := &runfile.Workload{Kind: at.kind, Name: at.workload, Size: at.size, Check: "answers not verified", Problem: problems[at.kind]}
+			if qualify {
+				stored.Package = pkg.ImportPath
+			}
 			workloads = append(workloads, &workload{Workload: stored})
 		}
-		stem := kind + "." + label
-		if standings[stem] == nil {
-			standings[stem] = &standing{label: label, stem: stem}
-		}
-		e := &entrant{
-			Entry: &runfile.Entry{Strategy: label, Benchmark: s.Name, Threads: 1}, subject: tests.Subject(s.Name, work), contender: standings[stem],
-		}
-		e.profile = func(ctx context.Context, length time.Duration) (_, _ *flame.Recording, _ error) {
-			return tests.Profile(ctx, s.Name, e.subject.Pace.Seconds, length)
-		}
-		if s.Failure != "" {
-			e.subject.Err = errors.New(s.Failure)
-		}
-		workloads[at].entrants = append(workloads[at].entrants, e)
+		workloads[own].entrants = append(workloads[own].entrants, p.enter(found[i], at))
 	}
-	return workloads, nil
+	return workloads
 }
 
-// split reads a name such as Solve/n=10/impl=bits as the problem Solve, the workload Solve/n=10
-// and the contender bits. Benchmarks without parts are contenders of one workload, the package.
-func (b Benchmarks) split(name, pkg string) (kind, workload, contender string) {
-	parts := strings.Split(name, "/")
-	if len(parts) == 1 {
-		return pkg, pkg, name
+func (p *packageRace) enter(f gobuild.Found, at place) *entrant {
+	label := at.contender
+	if len(p.CPUs) > 1 {
+		label += benchtext.Suffix(f.Tests.Run.Procs)
 	}
-	key := cmp.Or(b.By, "strategy") + "="
-	at := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, key) })
-	if at < 1 {
-		at = len(parts) - 1
+	stem := at.kind + "." + label
+	p.standings[stem] = cmp.Or(p.standings[stem], &standing{label: label, stem: stem})
+	e := &entrant{
+		Entry:     &runfile.Entry{Strategy: label, Benchmark: f.Name, Threads: max(1, f.Tests.Run.Procs)},
+		contender: p.standings[stem], callSeconds: f.Pace.Call,
 	}
-	contender = parts[at]
-	if _, value, keyed := strings.Cut(contender, "="); keyed && value != "" {
-		contender = value
+	e.Work = uint64(max(0, math.Round(f.Glance.Values[p.workUnit()])))
+	e.profile = func(ctx context.Context, length time.Duration) (_, _ *flame.Recording, _ error) {
+		return p.profile(ctx, f, length)
 	}
-	return parts[0], strings.Join(slices.Delete(slices.Clone(parts), at, at+1), "/"), contender
+	if f.Failure != "" {
+		p.fail(e.contender, fmt.Sprintf("on %s: %s", at.workload, f.Failure))
+	}
+	p.found[e] = f
+	return e
 }
 
-var lastNumber = regexp.MustCompile(`^[^/]+/(?:\w+=)?(\d{1,9})$`)
-
-// sizeIn finds the size in a name such as Solve/n=10, or returns 0.
-func sizeIn(workload string) (size int) {
-	if match := lastNumber.FindStringSubmatch(workload); match != nil {
-		size, _ = strconv.Atoi(match[1]) // nine digits always fit
+// profile takes more trouble when a profile is all that was asked for.
+func (p *packageRace) profile(ctx context.Context, f gobuild.Found, length time.Duration) (cpu, allocs *flame.Recording, err error) {
+	if !p.ProfileOnly {
+		cpu, err = probe.CPU(ctx, f, length, 0)
+		return cpu, nil, err
 	}
-	return size
+	if cpu, err = probe.CPU(ctx, f, length, probe.EnoughSamples); err != nil {
+		return nil, nil, err
+	}
+	if cpu.Events() < probe.EnoughSamples {
+		p.note(fmt.Sprintf("The profile has only %d samples of timed code, too few to trust its shares: give a longer --time.", cpu.Events()))
+	}
+	if f.Glance.Values[sample.BytesUnit] > 0 && f.Tests.WhyPlain() == "" {
+		allocs, err = probe.Allocations(ctx, f, probe.CountedCalls(f))
+	}
+	return cpu, allocs, err
+}
+
+// findWork counts the statements in each problem whose benchmarks report no work.
+func (p *packageRace) findWork(ctx context.Context) {
+	reportsWork := map[*runfile.Problem]bool{}
+	for _, w := range p.workloads {
+		reportsWork[w.Problem] = reportsWork[w.Problem] || slices.ContainsFunc(w.entrants, func(e *entrant) bool { return e.Work > 0 })
+	}
+	counters := map[*gobuild.Tests]*probe.Counter{}
+	var last *probe.Counter
+	for _, w := range p.workloads {
+		for _, e := range w.entrants {
+			if p.ProfileOnly || reportsWork[w.Problem] || !e.isRunning() {
+				continue
+			}
+			f := p.found[e]
+			counter, tried := counters[f.Tests]
+			if !tried {
+				counter = p.newCounter(ctx, f.Tests)
+				counters[f.Tests] = counter
+			}
+			if counter == nil {
+				continue
+			}
+			if last != nil && last != counter {
+				last.Close()
+			}
+			last = counter
+			if counts, err := counter.Count(ctx, f, probe.CountedCalls(f)); err == nil {
+				e.Work, w.Problem.Unit = uint64(math.Round(counts.Total())), "statement"
+				p.note(probe.StatementCaveat)
+			}
+		}
+	}
+	if last != nil {
+		last.Close()
+	}
+}
+
+func (p *packageRace) newCounter(ctx context.Context, tests *gobuild.Tests) *probe.Counter {
+	counter, err := probe.NewCounter(ctx, tests)
+	if err != nil {
+		p.note(fmt.Sprintf("The statements of %s were not counted: %v.", tests.Package.ImportPath, err))
+		return nil
+	}
+	return counter
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/bench/internal/worker"
@@ -73,6 +74,7 @@ func newPlan(cfg Config, choice Choice) (_ *plan, err error) {
 	if p.race, err = newRace(cfg, choice.Problems.Kernels()); err != nil {
 		return nil, err
 	}
+	p.sampler = &rounds{p.race, measure.Loop{SampleTime: p.sample, Limit: cfg.Timeout}}
 	for _, step := range []func() error{p.adoptPrograms, p.chooseContenders, p.pairAll, p.checkChoice} {
 		if err := step(); err != nil {
 			return nil, err

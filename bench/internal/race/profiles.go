@@ -51,7 +51,7 @@ func (r *race) profileAll(ctx context.Context) error {
 			continue
 		}
 		r.keep(w, c, runfile.CPU, cpu)
-		if allocs != nil && float64(allocs.Events())/r.ProfileTime.Seconds() > manyAllocations {
+		if allocs != nil && (r.ProfileOnly && r.run.Package != "" || float64(allocs.Events())/r.ProfileTime.Seconds() > manyAllocations) {
 			r.keep(w, c, runfile.Alloc, allocs)
 		}
 	}
@@ -63,7 +63,7 @@ func (r *race) suitedForProfile(c *standing) (best *workload, entry *entrant) {
 	nearest := math.Inf(1)
 	for _, w := range r.workloads {
 		for _, e := range w.entrants {
-			distance := math.Abs(math.Log(e.subject.Pace.Seconds / r.ProfileTime.Seconds()))
+			distance := math.Abs(math.Log(e.callSeconds / r.ProfileTime.Seconds()))
 			if e.contender == c && e.isRunning() && (entry == nil || distance < nearest) {
 				best, entry, nearest = w, e, distance
 			}

@@ -82,7 +82,8 @@ type workload struct {
 // An entrant is one contender on one workload.
 type entrant struct {
 	*runfile.Entry
-	subject *measure.Subject
+	subject     *measure.Subject // of a variant or a program
+	callSeconds float64
 	// contender is the same for all the entrants of one, and holds a failure that costs it every time.
 	contender *standing
 	// profile is nil for a program.
@@ -101,8 +102,14 @@ type race struct {
 	allowance
 	run       *runfile.Run
 	workloads []*workload
-	loop      measure.Loop
+	sampler   sampler
 	saveErr   error
+}
+
+// A sampler takes the rounds of a race, and keeps their number in its run.
+type sampler interface {
+	timeRounds(ctx context.Context) error
+	samples(e *entrant) []runfile.Sample
 }
 
 // A Result is a finished or partial run.
@@ -134,7 +141,7 @@ func newRace(cfg Config, kernels string) (*race, error) {
 		Format: runfile.Format, Started: time.Now().UTC().Truncate(time.Second), Suite: cfg.Suite, Partial: true,
 		Machine: machine.Describe(kernels),
 	}
-	return &race{Config: cfg, allowance: allowed, run: run, loop: measure.Loop{SampleTime: allowed.sample, Limit: cfg.Timeout}}, nil
+	return &race{Config: cfg, allowance: allowed, run: run}, nil
 }
 
 // conduct claims the folder, lets enter add the workloads, measures them, and lets finish add to the run.
@@ -143,12 +150,16 @@ func (r *race) conduct(ctx context.Context, enter, finish func(context.Context) 
 	if r.Dir, err = runfile.Reserve(r.Dir, "run"); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{enter, r.timeRounds, r.profileAll, finish} {
+	steps := []func(context.Context) error{enter, r.sampler.timeRounds, r.profileAll, finish}
+	if r.ProfileOnly {
+		steps = slices.Delete(steps, 1, 2)
+	}
+	for _, step := range steps {
 		if err = cmp.Or(step(ctx), ctx.Err()); err != nil {
 			break
 		}
 	}
-	if err != nil && ctx.Err() == nil && r.loop.Rounds == 0 {
+	if err != nil && ctx.Err() == nil && r.run.Rounds == 0 {
 		runfile.Release(r.Dir)
 		return nil, err
 	}
@@ -198,14 +209,13 @@ func (r *race) blame(w *workload, e *entrant) {
 
 // save writes the run so far. A contender that has failed anywhere loses its times everywhere.
 func (r *race) save() error {
-	r.run.Rounds = r.loop.Rounds
 	for _, w := range r.workloads {
 		for _, e := range w.entrants {
 			e.Error, e.Samples = cmp.Or(e.contender.failure, e.Error), nil
-			if e.Error == "" && r.loop.Rounds > 0 {
-				e.Samples = r.loop.Samples(e.subject)
+			if e.Error == "" && r.run.Rounds > 0 {
+				e.Samples = r.sampler.samples(e)
 			}
 		}
 	}
-	return r.run.Save(r.Dir)
+	return report.Save(r.Dir, r.run)
 }

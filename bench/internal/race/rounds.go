@@ -11,17 +11,26 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
 func (e *entrant) isRunning() bool {
-	return e.Error == "" && e.contender.failure == "" && e.subject.Err == nil
+	return e.Error == "" && e.contender.failure == ""
 }
 
-// chooseAnchors gives each entrant that cannot be sliced a neighbour to be measured beside.
-func (w *workload) chooseAnchors() {
-	running := slices.DeleteFunc(slices.Clone(w.entrants), func(e *entrant) bool { return !e.isRunning() })
-	running = slices.DeleteFunc(running, func(e *entrant) bool { return e.subject.Waits() })
+// rounds is the sampler of variants and programs.
+type rounds struct {
+	*race
+	loop measure.Loop
+}
+
+func (r *rounds) samples(e *entrant) []runfile.Sample { return r.loop.Samples(e.subject) }
+
+// chooseMethods gives each entrant that cannot be sliced a neighbour to be measured beside.
+func (r *rounds) chooseMethods(ctx context.Context, w *workload) {
+	all := slices.DeleteFunc(slices.Clone(w.entrants), func(e *entrant) bool { return !e.isRunning() })
+	running := slices.DeleteFunc(slices.Clone(all), func(e *entrant) bool { return e.subject.Waits() })
 	anchors := slices.DeleteFunc(slices.Clone(running), func(e *entrant) bool { return !e.subject.Sliceable() })
 	if len(anchors) == 0 && len(running) > 0 {
 		// The quickest costs the least to repeat beside each of the others.
@@ -29,12 +38,16 @@ func (w *workload) chooseAnchors() {
 			return cmp.Or(a.Threads-b.Threads, cmp.Compare(a.subject.Pace.Seconds, b.subject.Pace.Seconds))
 		})}
 	}
-	for _, e := range running {
-		if !slices.Contains(anchors, e) {
+	for _, e := range all {
+		var beside *measure.Subject
+		if slices.Contains(running, e) && !slices.Contains(anchors, e) {
 			anchor := slices.MinFunc(anchors, func(a, b *entrant) int { return cmp.Compare(e.unlikeness(a), e.unlikeness(b)) })
-			e.subject.Anchor, e.Anchor = anchor.subject, anchor.Strategy
+			beside, e.Anchor = anchor.subject, anchor.Strategy
 		}
-		e.Method = e.subject.Method()
+		e.Method = r.loop.Choose(ctx, e.subject, beside)
+	}
+	for _, e := range all {
+		r.blame(w, e)
 	}
 }
 
@@ -55,9 +68,6 @@ func (e *entrant) unlikeness(anchor *entrant) float64 {
 // warnOfMemory notes a contender that seems to keep its answer from one call to the next.
 func (r *race) warnOfMemory(e *entrant, latest measure.Reading) {
 	const fewestCycles, muchWork, muchFaster = 0.25, 1000, 200
-	if r.run.Package != "" {
-		return // a benchmark's first call is not timed apart, and its work may be in any unit
-	}
 	first := e.subject.Pace.FirstSeconds
 	countsWork := latest.Work >= muchWork && latest.Cycles > 0
 	tooCheap := countsWork && latest.Cycles/float64(latest.Work) < fewestCycles
@@ -82,17 +92,14 @@ func (r *race) subjects() (all []*measure.Subject) {
 	return all
 }
 
-func (r *race) timeRounds(ctx context.Context) error {
-	if r.ProfileOnly {
-		return nil
-	}
+func (r *rounds) timeRounds(ctx context.Context) error {
 	for _, w := range r.workloads {
 		for _, e := range w.entrants {
 			if e.isRunning() {
 				r.warnOfMemory(e, e.subject.Pace)
 			}
 		}
-		w.chooseAnchors()
+		r.chooseMethods(ctx, w)
 	}
 	var round float64
 	for _, s := range r.subjects() {
@@ -114,6 +121,7 @@ func (r *race) timeRounds(ctx context.Context) error {
 		if err := r.loop.Round(ctx, r.subjects()); err != nil {
 			return err
 		}
+		r.run.Rounds = r.loop.Rounds
 		r.review()
 		round = time.Since(began).Seconds() / float64(r.loop.Rounds)
 		if time.Since(saved) > 30*saving { // saving goes through every slice again
@@ -131,8 +139,8 @@ func (r *race) plannedRounds(roundSeconds float64) int {
 }
 
 // waitForQuiet samples again the contenders that met a quiet core in too few rounds, which took so long.
-func (r *race) waitForQuiet(ctx context.Context, rounds time.Duration) error {
-	patience := time.Duration(r.waiting * float64(rounds))
+func (r *rounds) waitForQuiet(ctx context.Context, took time.Duration) error {
+	patience := time.Duration(r.waiting * float64(took))
 	err := r.loop.Retake(ctx, r.subjects(), report.LeastQuietRounds, patience)
 	for _, w := range r.workloads {
 		for _, e := range w.entrants {
@@ -143,7 +151,7 @@ func (r *race) waitForQuiet(ctx context.Context, rounds time.Duration) error {
 }
 
 // review takes note of the failures and the work of the last round.
-func (r *race) review() {
+func (r *rounds) review() {
 	for _, w := range r.workloads {
 		for _, e := range w.entrants {
 			r.blame(w, e)

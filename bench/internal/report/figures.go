@@ -21,6 +21,8 @@ const leastGain = 0.01
 type Figures struct {
 	*runfile.Run
 	Standings []*Standings
+
+	hertz float64 // the clock that turns quiet cycles into times
 }
 
 // Standings are the figures of one workload.
@@ -61,9 +63,9 @@ func Work(r *runfile.Run) *Figures {
 			clocks = append(clocks, nonZero(e.Column(func(s runfile.Sample) float64 { return s.QuietGHz }))...)
 		}
 	}
-	f := &Figures{Run: r}
+	f := &Figures{Run: r, hertz: 1e9 * verdict.Middle(clocks)}
 	for _, w := range r.Workloads {
-		f.Standings = append(f.Standings, newStandings(w, 1e9*verdict.Middle(clocks)))
+		f.Standings = append(f.Standings, newStandings(w, f.hertz))
 	}
 	return f
 }
@@ -141,7 +143,7 @@ func (r *Row) scaleFrom(anchor *Row) {
 		return row.middle(func(s runfile.Sample) float64 { return s.CPUSeconds / s.Seconds })
 	}
 	r.perSecond = anchor.perSecond
-	if r.Method == runfile.Alternated && busy(anchor) > 0 {
+	if r.Method != runfile.SharedCore && busy(anchor) > 0 {
 		r.perSecond *= busy(r) / busy(anchor)
 	}
 }

@@ -44,23 +44,26 @@ type page struct {
 // A chapter is the part of the page about one problem.
 type chapter struct {
 	*runfile.Problem
-	Title          string
-	Ideas, Ladder  human.Table
-	Headline       *Standings
-	Times, Cycles  *dotChart
-	Spreads        []spreadRow
-	Explanations   human.Table
-	Simulated      string
-	Growth, Depths chart.Chart
-	GrowthTable    human.Table
-	DepthCase      string
-	Sections       []Section
+	Title                   string
+	Ideas, Ladder           human.Table
+	Headline                *Standings
+	Times, Cycles           *dotChart
+	Spreads                 []spreadRow
+	Explanations            human.Table
+	Simulated               string
+	Growth, Depths, Scaling chart.Chart
+	GrowthTable             human.Table
+	DepthCase               string
+	Sections                []Section
 }
 
 func (f *Figures) chapter(p *runfile.Problem) chapter {
 	c := chapter{
 		Problem: p, Title: heading(p), Ladder: f.Ladder(p), Headline: f.headline(p), Cycles: f.cycleDots(p),
 		Growth: f.GrowthChart(p), GrowthTable: f.growthTable(p), Sections: f.sections(p, true),
+	}
+	if p.Scales {
+		c.Growth, c.GrowthTable, c.Scaling = chart.Chart{}, human.Table{}, f.scalingChart(p)
 	}
 	c.Depths, c.DepthCase = f.depthChart(p)
 	if c.Headline != nil {
@@ -103,28 +106,4 @@ func (f *Figures) writePage(w io.Writer, base *runfile.Run) error {
 
 func (f *Figures) writeFlamePage(w io.Writer, p runfile.Profile) error {
 	return templates().ExecuteTemplate(w, "flame.html", []pageProfile{newPageProfile(p, f, "")})
-}
-
-// A Comparison is the page of bench compare.
-type Comparison struct {
-	Title, Summary string
-	Failed         bool
-	Sections       []Section
-	Warnings       []string
-	Profiles       []runfile.Profile // each new one, and then its old one
-}
-
-// Write writes the page.
-func (c Comparison) Write(w io.Writer) error {
-	var graphs []pageProfile
-	for i, p := range c.Profiles {
-		graphs = append(graphs, newPageProfile(p, nil, ""))
-		if i%2 == 0 {
-			graphs[i].Base = i + 1
-		}
-	}
-	return templates().ExecuteTemplate(w, "compare.html", struct {
-		Comparison
-		Graphs []pageProfile
-	}{c, graphs})
 }

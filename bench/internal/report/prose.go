@@ -24,6 +24,9 @@ func (f *Figures) conclusions() []string {
 		if s := f.headline(p); s != nil {
 			sentences = append(sentences, s.winner())
 		}
+		for _, crossing := range f.Crossings(p) {
+			sentences = append(sentences, crossing.String())
+		}
 		timed += len(f.contenders(p))
 		unverified = unverified || p.Unverified
 	}
@@ -103,6 +106,8 @@ func (s *Standings) explainMethod(row *Row, add func(format string, args ...any)
 		add("%sshared one core with another, by CPU time.", mark)
 	case runfile.Alternated:
 		add("%sran in turn with another, by the wall clock.", mark)
+	case runfile.Turns:
+		add("%stook turns with another, on its own timer, less any wait for a core.", mark)
 	case runfile.Wall:
 		if s.Quiet {
 			add("%s marks a plain wall time too, of a contender that spends much of it waiting.", notSliced)

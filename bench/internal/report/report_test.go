@@ -36,7 +36,7 @@ func hostileRun(t *testing.T) (run *runfile.Run, dir string) {
 		run.Profiles[i].Strategy = strings.Replace(run.Profiles[i].Strategy, "lookahead", hostile, 1)
 	}
 	dir = t.TempDir()
-	if err := errors.Join(run.Save(dir), Write(dir, run, run)); err != nil {
+	if err := errors.Join(Save(dir, run), Write(dir, run, run)); err != nil {
 		t.Fatal(err)
 	}
 	return run, dir

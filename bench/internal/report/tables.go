@@ -277,7 +277,7 @@ func (f *Figures) sections(p *runfile.Problem, typical bool) []Section {
 	for _, s := range f.of(p) {
 		all = append(all, s.Section(typical))
 	}
-	return slices.DeleteFunc(append(all, f.Claims(p)), func(s Section) bool { return len(s.Table.Rows) == 0 })
+	return slices.DeleteFunc(append(all, f.Claims(p), f.scalingSection(p), f.processorSection(p)), func(s Section) bool { return len(s.Table.Rows) == 0 })
 }
 
 // LinesTable lists the hottest lines of a profile.

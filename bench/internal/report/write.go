@@ -21,6 +21,14 @@ func ProfileStem(p runfile.Profile) string {
 	return filepath.Join(runfile.ProfilesName, name+"."+p.Kind)
 }
 
+// Save writes what a run measured: run.json and bench.txt.
+func Save(dir string, r *runfile.Run) error {
+	if err := r.Save(dir); err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, runfile.BenchName), Work(r).writeBenchmarks)
+}
+
 // Write writes the report, its exports and a flame graph for each profile into a run folder.
 // The profiles of base, which may be nil, join those in the report's difference view.
 func Write(dir string, r, base *runfile.Run) error {

@@ -2,15 +2,12 @@ package runfile
 
 import (
 	"cmp"
-	"fmt"
-	"io"
-	"math"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/sample"
 )
 
 // Escape makes a name safe in a benchmark's name and as a file's.
@@ -24,90 +21,38 @@ func (w *Workload) BenchmarkName(e *Entry) string {
 	return w.Problem.Title() + "/" + w.Problem.Key + "=" + Escape(w.Name) + "/strategy=" + Escape(e.Strategy)
 }
 
-// A Metric is a figure in a benchmark's line.
-type Metric struct {
+// A Figure is a value in a benchmark's line.
+type Figure struct {
+	sample.Metric
 	Value float64
-	Unit  string
 }
 
-// Metrics returns the figures of a sample that go test does not measure by itself.
-func (w *Workload) Metrics(e *Entry, s Sample) []Metric {
-	var metrics []Metric
+// Figures returns those of a sample that go test does not measure by itself.
+func (w *Workload) Figures(e *Entry, s Sample) []Figure {
+	var figures []Figure
+	add := func(value float64, unit string, role sample.Role) {
+		figures = append(figures, Figure{sample.Metric{Unit: unit, Role: role, Exact: role != sample.Other}, value})
+	}
 	per, unit := w.Per(e)
 	answer, err := strconv.ParseUint(w.Answer, 10, 53) // a metric is a float64
 	switch {
 	case w.steps() > 0:
-		metrics = append(metrics, Metric{per, "steps/op"})
+		add(per, "steps/op", sample.Answer)
 	case err == nil:
-		metrics = append(metrics, Metric{float64(answer), cmp.Or(w.Problem.Counts, "answer") + "/op"})
+		add(float64(answer), cmp.Or(w.Problem.Counts, "answer")+"/op", sample.Answer)
 	}
 	unit = Escape(unit)
 	if e.Work > 0 {
-		metrics = append(metrics, Metric{float64(e.Work), Escape(w.Unit(e)) + "s/op"})
+		add(float64(e.Work), Escape(w.Unit(e))+"s/op", sample.Work)
 	}
 	if per > 0 {
-		metrics = append(metrics, Metric{s.Cycles / per, meter.Label(s.CycleSource()) + "/" + unit})
-		if s.Instructions > 0 {
-			metrics = append(metrics, Metric{s.Instructions / per, "instructions/" + unit}, Metric{s.BranchMisses / per, "branch-misses/" + unit})
-		}
+		add(s.Cycles/per, meter.Label(s.CycleSource())+"/"+unit, sample.Other)
 	}
-	return metrics
-}
-
-// WriteBenchmarks writes the Go benchmark format, in the order in which the rounds ran.
-func (r *Run) WriteBenchmarks(out io.Writer) error {
-	m := r.Machine
-	pkg := cmp.Or(r.Package, "github.com/tourbench/tourbench/bench")
-	header := fmt.Sprintf("goos: %s\ngoarch: %s\npkg: %s\ncpu: %s\n", m.OS, m.Arch, pkg, m.CPU)
-	if r.Partial {
-		header += "partial: true\n"
+	if per > 0 && s.Instructions > 0 {
+		add(s.Instructions/per, "instructions/"+unit, sample.Other)
+		add(s.BranchMisses/per, "branch-misses/"+unit, sample.Other)
 	}
-	for _, unit := range r.exactUnits() {
-		header += "Unit " + unit + " assume=exact\n"
-	}
-	for _, w := range r.Workloads {
-		for _, e := range w.Entries {
-			if e.Error != "" && !e.Control {
-				header += "--- FAIL: Benchmark" + w.BenchmarkName(e) + "\n"
-			}
-		}
-	}
-	_, err := io.WriteString(out, header)
-	for round := 0; round < r.Rounds && err == nil; round++ {
-		var lines strings.Builder
-		for _, w := range r.Workloads {
-			for _, e := range w.Timed() {
-				s := e.Samples[round]
-				metrics := append([]Metric{{s.Seconds * 1e9, "ns/op"}}, w.Metrics(e, s)...)
-				if !e.External {
-					metrics = append(metrics, Metric{s.Bytes, "B/op"}, Metric{s.Allocs, "allocs/op"})
-				}
-				// Like go test, end the name with the threads, so that a name such as v-2 stays whole.
-				fmt.Fprintf(&lines, "Benchmark%s-%d\t%d", w.BenchmarkName(e), e.Threads, s.Calls)
-				for _, metric := range metrics {
-					fmt.Fprintf(&lines, "\t%s %s", strconv.FormatFloat(math.Round(metric.Value*1000)/1000, 'f', -1, 64), metric.Unit)
-				}
-				lines.WriteString("\n")
-			}
-		}
-		_, err = io.WriteString(out, lines.String())
-	}
-	return err
-}
-
-// exactUnits are the metrics that are counts.
-func (r *Run) exactUnits() []string {
-	var units []string
-	for _, w := range r.Workloads {
-		for _, e := range w.Timed() {
-			for _, metric := range w.Metrics(e, e.Samples[0]) {
-				if strings.HasSuffix(metric.Unit, "/op") && !slices.Contains(units, metric.Unit) {
-					units = append(units, metric.Unit)
-				}
-			}
-		}
-	}
-	return units
+	return figures
 }
 
 // CycleSource says where the sample's cycles come from.

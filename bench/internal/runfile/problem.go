@@ -21,6 +21,8 @@ type Problem struct {
 	History  *History  `json:"history,omitempty"`
 	// InSteps says that an answer is a number of terms, and that cycles are given for each step between two.
 	InSteps bool `json:"in_steps,omitempty"`
+	// Scales says that the sizes of its workloads are those of one input.
+	Scales bool `json:"scales,omitempty"`
 	// Unverified says that nothing checked the answers.
 	Unverified bool `json:"unverified,omitempty"`
 }

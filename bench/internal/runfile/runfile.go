@@ -40,6 +40,8 @@ type Workload struct {
 	Answer string `json:"answer"`
 	Check  string `json:"check"` // where the answer comes from
 
+	Package string `json:"package,omitempty"` // in a run of several
+
 	Baseline string   `json:"baseline,omitempty"`
 	Entries  []*Entry `json:"entries"`
 
@@ -55,6 +57,7 @@ const (
 	Sliced     Method = "sliced"
 	SharedCore Method = "shared core"
 	Alternated Method = "alternated"
+	Turns      Method = "turns"
 )
 
 // An Entry is one contender on one workload. It has a sample a round, or an Error and no samples.

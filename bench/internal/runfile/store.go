@@ -22,13 +22,9 @@ const (
 
 const maxFile = 512 << 20
 
-// Save writes run.json and bench.txt.
+// Save writes run.json.
 func (r *Run) Save(dir string) error {
-	err := atomicfile.Write(filepath.Join(dir, JSONName), func(w io.Writer) error { return json.NewEncoder(w).Encode(r) })
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, BenchName), r.WriteBenchmarks)
+	return atomicfile.Write(filepath.Join(dir, JSONName), func(w io.Writer) error { return json.NewEncoder(w).Encode(r) })
 }
 
 // Load reads a run from its folder, or from its run.json.

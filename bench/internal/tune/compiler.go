@@ -25,7 +25,7 @@ func (t *tuner) compilerRemarks(ctx context.Context) string {
 	var remarks strings.Builder
 	cmd := process.Command(ctx, "go", slices.Concat(build, flags, t.target.Flags, []string{t.target.Package})...)
 	cmd.Dir, cmd.Stderr = t.target.Dir, &remarks
-	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+t.Dir)
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.Dir)
 	_ = process.Run(ctx, cmd) // the same code has just been built
 	return remarks.String()
 }

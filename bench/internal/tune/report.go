@@ -19,6 +19,8 @@ type Report struct {
 	ratio    verdict.Estimate // of its time to the default's, in fresh rounds
 	rounds   int
 	commands []string
+
+	interrupted bool
 }
 
 func (r *Report) confirmed() bool {
@@ -28,15 +30,21 @@ func (r *Report) confirmed() bool {
 func (r *Report) String() string {
 	screening := human.Table{Header: []string{"trial", "speed-up", "95% interval"}, Align: "lrl"}
 	for _, t := range r.trials {
-		if t.failure != nil {
+		switch {
+		case t.failure != nil:
 			screening.Add(t.name, "FAILED: "+human.Line(t.failure.Error()))
-		} else {
+		case t.speedup.Value == 0:
+			screening.Add(t.name, "not timed")
+		default:
 			screening.Add(t.name, human.Times(t.speedup.Value), human.Figure(t.speedup.Low)+" to "+human.Figure(t.speedup.High))
 		}
 	}
-	text := fmt.Sprintf("%s on %s takes about %s by default. Each trial was timed beside that in %d rounds:\n%s\n",
+	text := fmt.Sprintf("%s on %s takes about %s by default. Each trial took turns with that for %d rounds:\n%s\n",
 		human.Printable(r.name), r.workload, human.Seconds(r.seconds), screeningRounds, screening.Text("  "))
 	text += "The hottest lines, and what the compiler left on them:\n" + r.hotLines.Text("  ") + "\n"
+	if r.interrupted && !r.confirmed() {
+		return text + "Interrupted: these are the rounds so far, and no winner is confirmed.\n"
+	}
 	if r.leader == nil {
 		return text + "Nothing beat the default.\n"
 	}

@@ -14,7 +14,9 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/probe"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 )
 
@@ -30,11 +32,12 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 		return nil, err
 	}
 	defer scratch.Remove()
-	t := &tuner{Options: o, Scratch: scratch, source: source{name: c.Label, workload: k.Name, params: c.Params}}
+	t := &tuner{Options: o, Scratch: scratch, source: source{name: c.Label, benchmark: worker.ResidentName, workload: k.Name, params: c.Params}}
 	if err := t.findProgram(ctx); err != nil {
 		return nil, err
 	}
 
+	t.target.Timeout = o.Timeout
 	answer := k.Known
 	check := func(got problem.Answer) error {
 		answer = cmp.Or(answer, &got) // the default's
@@ -43,30 +46,24 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 		}
 		return nil
 	}
-	runner := func(each *trial) worker.Runner {
-		return func(ctx context.Context, r worker.Request) (worker.Reply, error) {
-			round := 0
-			if r.Order != nil {
-				round = r.Order.Round
-			}
-			r.Contender += each.settings
-			return worker.Process(each.runEnv, each.linker.Binary(round))(ctx, r)
-		}
-	}
+	var standard *gobuild.Linker
 	t.open = func(ctx context.Context, each *trial, target gobuild.Target) error {
-		each.linker = &gobuild.Linker{Scratch: scratch, Target: target}
-		if err := each.linker.Link(ctx, 1); err != nil {
+		linker := &gobuild.Linker{Scratch: scratch, Target: target}
+		standard = cmp.Or(standard, linker)
+		if err := linker.Link(ctx, 1); err != nil {
 			return err
 		}
-		if failures := runner(each).Verify(ctx, c, problem.Quick, time.Minute).Failures; len(failures) > 0 {
+		set := *c
+		set.Label += each.settings
+		if failures := worker.Process(each.runEnv, linker.Binary(0)).Verify(ctx, &set, problem.Quick, time.Minute).Failures; len(failures) > 0 {
 			return errors.New("failed verification on " + failures[0])
 		}
-		each.subject = runner(each).Subject(c, k, check)
-		each.subject.Isolated = true
+		each.side = &workerSide{linker, worker.Request{Contender: set.Label, Threads: c.Settings.Threads, Case: k}, check}
 		return nil
 	}
-	t.profile = func(ctx context.Context, each *trial) (*flame.Recording, error) {
-		reply, err := runner(each)(ctx, worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Case: k, Profile: profileTime})
+	t.profile = func(ctx context.Context) (*flame.Recording, error) {
+		request := worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Case: k, Profile: profileTime}
+		reply, err := worker.Process(nil, standard.Binary(0))(ctx, request)
 		return reply.CPU, err
 	}
 	t.commands = func(each *trial, flags []string) []string {
@@ -77,6 +74,21 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 		}
 	}
 	return t.run(ctx)
+}
+
+// A workerSide is one build of this program, which times one contender.
+type workerSide struct {
+	*gobuild.Linker
+	request worker.Request
+	check   func(problem.Answer) error
+}
+
+func (s *workerSide) Start(ctx context.Context, layout int, _ []string) (turns.Process, error) {
+	resident, err := worker.StartResident(ctx, s.Binary(layout), s.RunEnv, s.request, s.check)
+	if err != nil {
+		return nil, err
+	}
+	return resident, nil
 }
 
 // findProgram looks for the source of the running program.
@@ -108,34 +120,31 @@ func Benchmark(ctx context.Context, target gobuild.Target, pattern string, o Opt
 		return nil, err
 	}
 	defer scratch.Remove()
-	tests, found, err := scratch.Benchmarks(ctx, target, pattern)
+	target.Bench = pattern
+	all, err := scratch.Find(ctx, target)
 	if err != nil {
 		return nil, err
 	}
-	if found, err = gobuild.One(found, pattern); err != nil {
+	found, err := gobuild.One(all, pattern)
+	if err != nil {
 		return nil, err
 	}
-	name := found[0].Name
-	if found[0].Failure != "" {
-		return nil, fmt.Errorf("%w: %s", ErrWrong, found[0].Failure)
+	if found.Failure != "" {
+		return nil, fmt.Errorf("%w: %s", ErrWrong, found.Failure)
 	}
-	t := &tuner{
-		Options: o,
-		Scratch: scratch,
-		source:  source{name: name, workload: tests.ImportPath, target: tests.Target, test: true, module: tests.Module},
-	}
+	tests := found.Tests
+	t := &tuner{Options: o, Scratch: scratch, source: source{
+		name: found.Name, benchmark: found.Name, workload: tests.Package.ImportPath,
+		target: tests.Target, test: true, module: tests.Package.Module.Path,
+	}}
 	t.open = func(ctx context.Context, each *trial, target gobuild.Target) error {
-		rebuilt := tests.Rebuilt(target)
-		each.linker, each.subject = &rebuilt.Linker, rebuilt.Subject(name, "")
-		return rebuilt.Link(ctx, 1)
+		each.side = tests.Rebuilt(target).On(tests.Run.Procs)
+		return each.side.Link(ctx, 1)
 	}
-	t.profile = func(ctx context.Context, each *trial) (*flame.Recording, error) {
-		cpu, _, err := tests.Profile(ctx, name, each.subject.Pace.Seconds, profileTime)
-		return cpu, err
-	}
+	t.profile = func(ctx context.Context) (*flame.Recording, error) { return probe.CPU(ctx, found, profileTime, 0) }
 	t.commands = func(each *trial, flags []string) []string {
 		return []string{
-			shellLine(slices.Concat(each.buildEnv, each.runEnv, []string{"go", "test"}, flags, []string{"-bench", pattern, tests.ImportPath})),
+			shellLine(slices.Concat(each.buildEnv, each.runEnv, []string{"go", "test"}, flags, []string{"-bench", pattern, tests.Package.ImportPath}, tests.Run.Args)),
 		}
 	}
 	return t.run(ctx)

@@ -9,8 +9,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
-	"github.com/tourbench/tourbench/bench/internal/measure"
+	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
@@ -28,10 +27,10 @@ type trial struct {
 	runEnv   []string
 	settings string // as :KEY=VALUE after the contender's name
 
-	linker  *gobuild.Linker
-	subject *measure.Subject
-	speedup verdict.Estimate
-	failure error
+	side      turns.Side
+	benchmark *turns.Benchmark
+	speedup   verdict.Estimate
+	failure   error
 }
 
 // gcWorthTuning is the allocation rate, in bytes a second, from which the collector can matter.
@@ -44,7 +43,7 @@ func (t *tuner) trials() []*trial {
 		all = append(all, &trial{name: setting, family: "level", buildEnv: []string{setting}})
 	}
 	all = append(all, &trial{name: "bounds checks off (UNSAFE)", family: "bounds", unsafe: true})
-	if pace := t.standard.subject.Pace; pace.Bytes/pace.Seconds > gcWorthTuning {
+	if pace := t.standard.benchmark.Pace; pace.Bytes/pace.Call > gcWorthTuning {
 		for _, setting := range []string{"GOGC=400", "GOGC=1600"} {
 			all = append(all, &trial{name: setting, family: "gc", runEnv: []string{setting}})
 		}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
-	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 )
@@ -35,6 +35,7 @@ var ErrWrong = errors.New("there is nothing to tune")
 type Options struct {
 	Families []string      // of trials; all of them if it is empty
 	Budget   time.Duration // for confirming the winner
+	Timeout  time.Duration // for one call of a contender
 	Progress func(label string) func(done float64)
 }
 
@@ -43,11 +44,12 @@ type source struct {
 	name, workload string
 	target         gobuild.Target
 	test           bool
+	benchmark      string // its name in a side
 	module         string
 	params         []problem.Param
-	// open links a trial's target once, checks it, and returns it as a subject.
+	// open links a trial's target once, checks it, and gives the trial its side.
 	open    func(ctx context.Context, t *trial, target gobuild.Target) error
-	profile func(ctx context.Context, t *trial) (*flame.Recording, error)
+	profile func(ctx context.Context) (*flame.Recording, error)
 	// commands returns the shell commands that build and run a trial.
 	commands func(t *trial, flags []string) []string
 }
@@ -66,10 +68,13 @@ func (t *tuner) prepare(ctx context.Context, each *trial) {
 	target := t.target
 	target.Flags = slices.Concat(target.Flags, each.buildFlags(t.module, t.profileFile()))
 	target.Env, target.RunEnv = each.buildEnv, each.runEnv
-	each.failure = t.open(ctx, each, target)
-	if each.failure == nil {
-		each.subject.FindPace(ctx, 0)
-		each.failure = each.subject.Err
+	if each.failure = t.open(ctx, each, target); each.failure != nil {
+		return
+	}
+	suite := turns.Survey(ctx, each.side, turns.WallClock, t.target.Limit())
+	each.benchmark = cmp.Or(suite.Find(t.benchmark), &turns.Benchmark{Failure: cmp.Or(suite.Crash, "it gave no result")})
+	if !each.benchmark.Runs() {
+		each.failure = errors.New(each.benchmark.Failure + each.benchmark.Skip)
 	}
 }
 
@@ -79,57 +84,52 @@ func (t *tuner) run(ctx context.Context) (*Report, error) {
 	if err := t.standard.failure; err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrWrong, err))
 	}
-	cpu, err := t.profile(ctx, t.standard)
+	cpu, err := t.profile(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := atomicfile.Write(t.profileFile(), cpu.Raw.Write); err != nil {
 		return nil, err
 	}
-	report := &Report{name: t.name, workload: t.workload, seconds: t.standard.subject.Pace.Seconds, trials: t.trials()}
+	report := &Report{name: t.name, workload: t.workload, seconds: t.standard.benchmark.Pace.Call, trials: t.trials()}
 	const hotLines = 12
 	report.hotLines = hotLineTable(cpu.HotLines(hotLines), t.compilerRemarks(ctx))
 
 	ranked := t.screen(ctx, report.trials)
-	if both := combined(ranked); both != nil {
+	if both := combined(ranked); both != nil && ctx.Err() == nil {
 		report.trials = append(report.trials, both)
 		ranked = t.screen(ctx, []*trial{both, ranked[0]}) // the two finalists meet in rounds of their own
 	}
-	if len(ranked) > 0 && ranked[0].speedup.Value > 1+leastGain {
+	if len(ranked) > 0 && ranked[0].speedup.Value > 1+leastGain && ctx.Err() == nil {
 		err = t.confirm(ctx, report, ranked[0])
 	}
-	return report, cmp.Or(ctx.Err(), err, t.standard.subject.Err)
+	report.interrupted = ctx.Err() != nil
+	return report, cmp.Or(ctx.Err(), err, t.standard.failure)
 }
 
 // screen builds and checks the trials, times each beside the default, and returns those that passed, the fastest first.
-func (t *tuner) screen(ctx context.Context, all []*trial) []*trial {
-	var subjects []*measure.Subject
+func (t *tuner) screen(ctx context.Context, all []*trial) (passed []*trial) {
+	const sampled = 10 * time.Second // sets the length of the samples
+	contest := turns.Contest{Rounds: screeningRounds, Budget: sampled, OneLayout: true, Timeout: t.target.Limit(), Now: turns.WallClock}
+	var built []*trial
 	progress := t.Progress("building")
 	for i, each := range all {
 		progress(float64(i) / float64(len(all)))
-		if each.subject == nil {
+		if each.benchmark == nil {
 			t.prepare(ctx, each)
 		}
-		if each.failure == nil {
-			each.subject.Anchor, each.subject.Rounds = t.standard.subject, nil
-			subjects = append(subjects, each.subject)
+		if ctx.Err() != nil {
+			each.failure = nil
+		} else if each.failure == nil {
+			built = append(built, each)
+			contest.Matches = append(contest.Matches, t.against(each))
 		}
 	}
-	progress = t.Progress("screening")
-	loop := measure.Loop{SampleTime: 60 * time.Millisecond}
-	for loop.Rounds < screeningRounds && loop.Round(ctx, subjects) == nil {
-		progress(float64(loop.Rounds) / screeningRounds)
-	}
-	if ctx.Err() != nil || t.standard.subject.Err != nil {
-		return nil
-	}
-	var passed []*trial
-	for _, each := range all {
-		if each.failure == nil {
-			each.failure = each.subject.Err
-		}
-		if each.failure == nil {
-			each.speedup = verdict.Median(each.subject.Ratios(), verdict.Alpha).Inverse()
+	contest.Progress = t.Progress("screening")
+	_ = contest.Play(ctx) // everything is linked, so only ctx can stop it
+	for i, each := range built {
+		if ratios := t.ratios(each, contest.Matches[i]); len(ratios) > 0 {
+			each.speedup = verdict.Median(ratios, verdict.Alpha).Inverse()
 			passed = append(passed, each)
 		}
 	}
@@ -137,22 +137,39 @@ func (t *tuner) screen(ctx context.Context, all []*trial) []*trial {
 	return passed
 }
 
+func (t *tuner) against(each *trial) *turns.Match {
+	return &turns.Match{Sides: [2]*turns.Benchmark{t.standard.benchmark, each.benchmark}, Threshold: leastGain}
+}
+
+// ratios returns a trial's time over the default's in each round, or notes who failed.
+func (t *tuner) ratios(each *trial, m *turns.Match) (ratios []float64) {
+	for side, culprit := range [2]*trial{t.standard, each} {
+		if fault := m.Faults[side]; fault != nil {
+			culprit.failure = fault
+			return nil
+		}
+	}
+	for _, round := range m.Rounds {
+		ratios = append(ratios, round[turns.New].Seconds()/round[turns.Old].Seconds())
+	}
+	return ratios
+}
+
 func (t *tuner) confirm(ctx context.Context, report *Report, winner *trial) (err error) {
-	const layouts = 12
-	winner.subject.Rounds = nil
-	ratios, err := measure.Decision{
-		Subjects: []*measure.Subject{winner.subject}, Threshold: leastGain, Alpha: verdict.Alpha, Budget: t.Budget, Layouts: layouts,
-		Progress: t.Progress("confirming"),
-		Prepare: func(ctx context.Context, round int, _ []*measure.Subject) error {
-			return gobuild.LinkAll(ctx, []*gobuild.Linker{t.standard.linker, winner.linker}, min(round+1, layouts))
-		},
-	}.Decide(ctx)
-	if err := cmp.Or(err, winner.subject.Err, t.standard.subject.Err); err != nil {
+	match := t.against(winner)
+	contest := turns.Contest{
+		Matches: []*turns.Match{match}, Budget: t.Budget, FirstLayout: 1,
+		Timeout: t.target.Limit(), Now: turns.WallClock, Progress: t.Progress("confirming"),
+	}
+	err = contest.Play(ctx)
+	if rounds := len(t.ratios(winner, match)); rounds > 0 {
+		report.leader, report.ratio, report.rounds = winner, match.Finding.Ratio, rounds
+	}
+	if err := cmp.Or(winner.failure, t.standard.failure); err != nil {
 		return err
 	}
-	report.leader, report.ratio, report.rounds = winner, ratios[winner.subject], len(winner.subject.Rounds)
 	if !report.confirmed() {
-		return nil
+		return err
 	}
 	var profile string
 	if winner.pgo {

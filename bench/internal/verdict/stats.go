@@ -49,6 +49,11 @@ func (e Estimate) Widened(fraction float64) Estimate {
 	return Estimate{e.Value, min(e.Low, e.Value/(1+fraction)), max(e.High, e.Value*(1+fraction))}
 }
 
+// Allowing adds to each end a fraction by which the value may be off, unseen by its samples.
+func (e Estimate) Allowing(fraction float64) Estimate {
+	return Estimate{e.Value, e.Low / (1 + fraction), e.High * (1 + fraction)}
+}
+
 // Spread is the larger relative distance from centre to an end of the interval.
 func (e Estimate) Spread(centre float64) float64 { return max(e.High/centre, centre/e.Low) - 1 }
 

@@ -1,6 +1,6 @@
 // Package worker runs a contender's code, in this process or in one of its own.
 //
-// A worker process is the same program again, started for one request and then gone. So a
+// A worker process is the same program again, started for one sample and then gone. So a
 // contender that hangs, exits, crashes or leaves a goroutine spinning harms nobody else.
 package worker
 
@@ -15,10 +15,11 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A Request is one job for one contender: an Order, a Profile, or else a verification.
+// A Request is one job for one contender: an Order, a Turn, a Profile, or else a verification.
 type Request struct {
 	Contender string
 	Threads   int
@@ -27,6 +28,7 @@ type Request struct {
 	Effort  problem.Effort
 	Case    problem.Case
 	Order   *measure.Order
+	Turn    *turns.Order
 	Profile time.Duration
 }
 
@@ -37,6 +39,7 @@ type Reply struct {
 
 	Verification problem.Verification
 	Reading      measure.Reading
+	Turn         turns.Turn
 	Answer       problem.Answer
 	CPU, Allocs  *flame.Recording
 }
@@ -123,7 +126,7 @@ func work(ctx context.Context, problems problem.Set, r Request, beat func()) (re
 		return reply, err
 	}
 	c.Settings.Threads = r.Threads
-	if r.Order == nil && r.Profile == 0 {
+	if r.Order == nil && r.Turn == nil && r.Profile == 0 {
 		return Reply{Verification: c.Verify(ctx, c.Settings, r.Effort)}, nil
 	}
 	binding, err := c.Bind(r.Case, c.Settings)
@@ -136,6 +139,12 @@ func work(ctx context.Context, problems problem.Set, r Request, beat func()) (re
 	}
 	if r.Profile > 0 {
 		reply.CPU, reply.Allocs, err = flame.Record(ctx, r.Profile, call)
+		return reply, err
+	}
+	if r.Turn != nil {
+		if reply.Turn, err = takeTurn(ctx, *r.Turn, call); err == nil {
+			reply.Answer, err = binding.Answer(false)
+		}
 		return reply, err
 	}
 	var childCPU func() time.Duration

@@ -1,0 +1,15 @@
+//go:build !linux
+
+package testing
+
+import "time"
+
+// agentThreads knows only the process's CPU time here, so a wait for a core counts as the benchmark's.
+type agentThreads struct{ cpu time.Duration }
+
+func (ts *agentThreads) refresh()        {}
+func (ts *agentThreads) mark()           { ts.cpu = agentProcessCPU() }
+func (ts *agentThreads) since() agentUse { return agentUse{cpu: agentProcessCPU() - ts.cpu} }
+
+func agentCore() int  { return -1 }
+func agentMoveTo(int) {}

@@ -1,0 +1,76 @@
+package testing
+
+import (
+	"runtime"
+	"syscall"
+	"time"
+)
+
+// An agentTimer adds up the stretches in which a benchmark's timer ran. Nothing here may allocate.
+type agentTimer struct {
+	threads agentThreads
+	watched bool          // the threads were read as this stretch began
+	last    time.Duration // the length of the stretch before
+
+	stretches         int
+	wall, queued, cpu time.Duration
+	demand            time.Duration // for which threads ran or wanted to
+}
+
+func (t *agentTimer) reset() {
+	t.stretches, t.wall, t.queued, t.cpu, t.demand = 0, 0, 0, 0, 0
+}
+
+func (a *agentState) startTimer(b *B) {
+	if !a.isInnermost(b) {
+		return
+	}
+	a.probe.startTimer()
+	// Reading the threads empties the caches that a tiny stretch needs, and such a stretch is seldom interrupted.
+	const tiny = 50 * time.Microsecond
+	t := &a.timer
+	if t.watched = t.stretches == 0 || t.last > tiny; t.watched {
+		t.threads.mark()
+	}
+}
+
+func (a *agentState) resetTimer(b *B) {
+	if a.isInnermost(b) {
+		a.timer.reset()
+		a.probe.resetTimer(b.timerOn)
+	}
+}
+
+// stopTimer returns a stretch less its wait for a core.
+func (a *agentState) stopTimer(b *B, wall time.Duration) time.Duration {
+	if !a.isInnermost(b) {
+		return wall
+	}
+	t := &a.timer
+	use := agentUse{cpu: wall}
+	if t.watched {
+		use = t.threads.since()
+	}
+	a.probe.stopTimer()
+	// Threads that wait side by side delay the result once. No idle machine could beat the busiest thread, or use more cores.
+	sideBySide := max(1, float64(use.cpu+use.queued)/float64(max(1, wall)))
+	least := max(use.busiest, use.cpu/time.Duration(runtime.NumCPU()))
+	queued := max(0, min(time.Duration(float64(use.queued)/sideBySide), wall-least))
+
+	t.stretches++
+	t.last = wall
+	t.wall += wall
+	t.queued += queued
+	t.cpu += use.cpu
+	t.demand += use.cpu + use.queued
+	return wall - queued
+}
+
+// An agentUse is what the threads that did a stretch's work spent in it.
+type agentUse struct{ cpu, queued, busiest time.Duration }
+
+func agentProcessCPU() time.Duration {
+	var usage syscall.Rusage
+	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}

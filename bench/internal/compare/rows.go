@@ -1,0 +1,124 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/verdict"
+)
+
+// A Row is one benchmark in one unit.
+type Row struct {
+	Name string
+	ID   sample.ID
+	sample.Metric
+	Old, New  float64          // as measured
+	Ratio     verdict.Estimate // new over old
+	Samples   int              // on the side that has fewer
+	Method    string           // how it was measured
+	Threshold float64
+	Verdict   verdict.Verdict
+
+	Regression bool
+	Gated      bool
+	Unchanged  string // why the change cannot reach it
+	Fault      string // a wrong count or a failure, in place of figures
+	Work       string // how the benchmark's work changed, if it counts any
+
+	pair *pair
+}
+
+func (r *Row) failed() bool { return r.Fault != "" }
+
+// A judge fills in the figures and the verdict of a row whose values vary.
+type judge func(row *Row, before, after []float64)
+
+// addRows judges each unit of each pair.
+func (c *Comparison) addRows(vary judge) {
+	for _, p := range c.pairs {
+		if fault := p.fault(); fault != "" {
+			timed := sample.Metric{Unit: sample.TimeUnit, Role: sample.Time}
+			c.Rows = append(c.Rows, &Row{Name: p.label, ID: p.new.ID, Metric: timed, Fault: fault, Gated: true, pair: p})
+			continue
+		}
+		for _, m := range p.metrics() {
+			c.Rows = append(c.Rows, c.newRow(p, m, vary))
+		}
+	}
+}
+
+func (c *Comparison) newRow(p *pair, m sample.Metric, vary judge) *Row {
+	before, after := p.old.Values(m.Unit), p.new.Values(m.Unit)
+	row := &Row{
+		Name: p.label, ID: p.new.ID, Metric: m, Old: verdict.Middle(before), New: verdict.Middle(after),
+		Samples: min(len(before), len(after)), Method: p.method, Threshold: c.threshold(p.new.Name),
+		Gated: c.gates(m.Unit), Unchanged: p.unchanged, pair: p,
+	}
+	if m.Role == sample.Time {
+		row.Work = p.work()
+	}
+	switch {
+	case p.unchanged != "":
+		row.Ratio, row.Verdict = verdict.Unbounded(verdict.Ratio(row.New, row.Old)), verdict.Same
+		if row.Old == row.New && m.Role != sample.Time {
+			row.Ratio = verdict.Exactly(1)
+		}
+	case isExact(m, before, after):
+		row.judge(verdict.Exactly(verdict.Ratio(row.New, row.Old)))
+	case m.Role == sample.Count && math.Floor(row.Old) == 0 && math.Floor(row.New) == 0:
+		row.judge(verdict.Exactly(1)) // go test would print 0 for both, whatever strays a few rounds had
+	case min(slices.Min(before), slices.Min(after)) < 0:
+		row.judge(verdict.Unbounded(1))
+		c.warn("%s has negative values in %s, which have no ratio", p.label, m.Unit)
+	default:
+		vary(row, before, after)
+	}
+	row.Regression = row.Regression && row.Gated
+	return row
+}
+
+// judge takes the verdict from one interval.
+func (r *Row) judge(ratio verdict.Estimate) {
+	r.Ratio = ratio
+	r.Verdict = verdict.Judge(r.asCost(ratio), r.Threshold)
+	r.Regression = verdict.Regressed(r.asCost(ratio), r.Threshold)
+}
+
+// asCost turns a ratio of values into one of costs, and back.
+func (r *Row) asCost(ratio verdict.Estimate) verdict.Estimate {
+	if r.HigherIsBetter {
+		return ratio.Inverse()
+	}
+	return ratio
+}
+
+// isExact reports whether a metric is a count that came out the same every time.
+func isExact(m sample.Metric, before, after []float64) bool {
+	const repeats = 3
+	constant := slices.Min(before) == slices.Max(before) && slices.Min(after) == slices.Max(after)
+	return constant && (m.Exact || m.Role != sample.Time && min(len(before), len(after)) >= repeats)
+}
+
+// families counts, for each unit, the rows that share the chance of a false alarm with one of its own.
+// The gated units are one family.
+func (c *Comparison) families() map[string]int {
+	rows, gated := map[string]int{}, 0
+	for _, p := range c.pairs {
+		for _, m := range p.metrics() {
+			if p.unchanged != "" {
+				continue
+			}
+			rows[m.Unit]++
+			if c.gates(m.Unit) {
+				gated++
+			}
+		}
+	}
+	for unit := range rows {
+		if c.gates(unit) {
+			rows[unit] = gated
+		}
+	}
+	return rows
+}
