@@ -87,7 +87,7 @@ func (p *Process) Seek(name string, whole bool, limit time.Duration) (turns.Turn
 
 // Take is that of turns.Process.
 func (p *Process) Take(o turns.Order, limit time.Duration) (turns.Turn, error) {
-	p.send("turn\t%d\t%t\t%d\t%s\t%s", o.Calls, o.Collect, o.Core, o.Probe, o.File)
+	p.send("turn\t%d\t%t\t%d\t%s\t%s\t%t", o.Calls, o.Collect, o.Core, o.Probe, o.File, o.Wake)
 	kind, turn, err := p.next(limit)
 	if err == nil && kind != "turn" {
 		err = &turns.Fault{Kind: turns.Crashed, Name: turn.Name, Message: "it ended in the middle of a turn"}

@@ -30,6 +30,9 @@ type Explanation struct {
 
 	Profiles         [2]runfile.Profile // with PerCall set to the measured time
 	Functions, Lines []flame.Change     // by sampled time, where the change is beyond noise
+
+	// sharesHold is false if a side waits or uses threads where the other does not. A profile cannot say where that time went.
+	sharesHold bool
 }
 
 // An explainer keeps the builds that count statements.
@@ -95,7 +98,8 @@ func (x explainer) explain(ctx context.Context, p *pair) (Explanation, error) {
 	}
 	if hasMoved(timed) || x.rowOf(p, sample.SpeedUnit).Regression {
 		errs = append(errs, x.addStatements(ctx, &e, found, calls))
-		if x.Profiled || !e.isMostlyWork() {
+		e.sharesHold = busyAlike(p)
+		if x.Profiled || e.sharesHold && !e.isMostlyWork() {
 			errs = append(errs, e.addProfiles(ctx, found, [2]float64{timed.Old, timed.New}))
 		}
 	}
@@ -186,6 +190,23 @@ func (e *Explanation) addProfiles(ctx context.Context, found [2]gobuild.Found, s
 		return math.Abs(c.New-c.Old) < max(deviations*math.Sqrt(c.Old*perSample[0]+c.New*perSample[1]), leastShare*whole)
 	}
 	functions, lines := flame.Changes(profiles[0], profiles[1])
-	e.Profiles, e.Functions, e.Lines = profiles, slices.DeleteFunc(functions, isNoise), slices.DeleteFunc(lines, isNoise)
+	e.Profiles = profiles
+	if e.sharesHold {
+		e.Functions, e.Lines = slices.DeleteFunc(functions, isNoise), slices.DeleteFunc(lines, isNoise)
+	}
 	return nil
+}
+
+// busyAlike reports whether the CPU time of a pair changed about as its time did.
+func busyAlike(p *pair) bool {
+	var busy [2]float64
+	for side, s := range [2]*sample.Series{p.old, p.new} {
+		var cpu, wall time.Duration
+		for _, each := range s.Samples {
+			cpu, wall = cpu+each.CPU, wall+each.Wall-each.Queued
+		}
+		busy[side] = float64(cpu+1) / float64(wall+1)
+	}
+	const alike = 1.15
+	return busy[0] < alike*busy[1] && busy[1] < alike*busy[0]
 }

@@ -48,7 +48,11 @@ func (e Explanation) sections(rises, falls int, alwaysSampled bool) (all []repor
 		}
 	}
 	if before, after := e.Statements[0], e.Statements[1]; before > 0 && after > 0 {
-		why := report.Gain{Fewer: before / after, Cheaper: after / before / e.Time}.Why()
+		fewer := before / after
+		if math.Abs(fewer-1) < 0.005 {
+			fewer = 1
+		}
+		why := report.Gain{Fewer: fewer, Cheaper: 1 / e.Time / fewer}.Why()
 		title := fmt.Sprintf("%s runs %s → %s statements a call: %s", e.Name, FormatCount(before), FormatCount(after), why)
 		all = append(all, report.Section{Title: title, Table: changeTable("line", e.Counted, FormatCount, rises, falls)})
 	}

@@ -133,7 +133,7 @@ func (r *Reach) Reaches(benchmark string) (reached bool, reason string) {
 	case r.doubt != "":
 		return true, r.doubt
 	case r.roots == nil:
-		return false, "no file of its build changed"
+		return false, "no file of the build changed"
 	}
 	top, _, _ := strings.Cut(benchmark, "/")
 	for _, root := range r.roots {
@@ -144,7 +144,7 @@ func (r *Reach) Reaches(benchmark string) (reached bool, reason string) {
 		if function, changed := firstChange(r.programs, name); changed {
 			return true, shortName(function) + " changed"
 		}
-		return false, "no machine code that it can reach changed"
+		return false, "no machine code within reach changed"
 	}
 	return true, "its function was not found"
 }

@@ -63,19 +63,19 @@ func (c *Contest) fractionDone() float64 {
 	return min(0.99, c.elapsed().Seconds()/max(c.elapsed()+limit, time.Nanosecond).Seconds())
 }
 
-// sampleLength is the seconds that a side gets in a round. Luck comes with each process, so many short rounds beat a few long ones.
-func (c *Contest) sampleLength(m *Match) float64 {
-	const shortest, longest, wantedSamples = 0.006, 0.04, 2 * 24
+// sampleLengths bound the seconds that a side gets in a round. Luck comes with each process, so many short rounds beat a few long ones.
+func (c *Contest) sampleLengths(m *Match) (least, most float64) {
+	const shortest, longest, wantedSamples = 0.0035, 0.15, 2 * 40
 	if m.Brief {
-		return shortestTurn
+		return shortestTurn, shortestTurn
 	}
-	share := c.Budget.Seconds() / wantedSamples / float64(len(c.open))
-	return min(max(share, shortest), longest)
+	most = min(max(c.Budget.Seconds()/wantedSamples/float64(len(c.open)), shortest), longest)
+	return max(shortest, most/4), most
 }
 
 // refereeLength is the seconds of a long turn.
 func (c *Contest) refereeLength() float64 {
-	const shortest, longest, longTurns = 0.016, 0.25, 5
+	const shortest, longest, longTurns = 0.016, 0.25, 6
 	allowed := min(c.Budget/5, 4*time.Second)
 	return min(max(allowed.Seconds()/longTurns/float64(max(1, c.Rows())), shortest), longest)
 }

@@ -125,7 +125,7 @@ func (c *Contest) link(ctx context.Context, playing map[*table][]*Match) error {
 	began := c.Now()
 	wanted := map[Side]int{}
 	for t := range playing {
-		isAffordable := c.linking < c.Budget/3 && t.layouts < min(mostLayouts, mostBinaries/len(playing))
+		isAffordable := c.linking < c.Budget/4 && t.layouts < min(mostLayouts, mostBinaries/len(playing))
 		needsLayout := t.layouts == 0 || !c.OneLayout && (t.layouts < verdict.LeastRounds || isAffordable)
 		if needsLayout {
 			t.layout = c.FirstLayout + t.layouts

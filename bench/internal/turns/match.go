@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -22,19 +23,21 @@ const (
 type Match struct {
 	Sides     [2]*Benchmark
 	Threshold float64
-	// Brief says that no difference is expected. One round is then enough, unless it shows one, which clears Brief.
+	// Brief says that no difference is expected. One round without a gross one is then enough.
+	// If every round up to the first look has one, Brief is cleared.
 	Brief bool
 
 	Rounds  [][2]Reading
 	Finding verdict.Finding // of the time
 	Faults  [2]*Fault       // either ends the match
 
-	method   method
-	reason   string        // for leaving the first method
-	length   float64       // of a turn, in seconds
-	refereed int           // rounds
-	cost     time.Duration // of the last visit
-	done     bool
+	method  method
+	reason  string  // for leaving the first method
+	length  float64 // of a turn, in seconds
+	apart   bool    // the sides make different numbers of calls
+	hearing hearing
+	cost    time.Duration // of the last visit
+	done    bool
 }
 
 // A method is a way to take samples.
@@ -50,6 +53,9 @@ func (m *Match) begin() {
 		m.method = plain{}
 	}
 	m.length = max(m.Sides[Old].Pace.leastTurn(), m.Sides[New].Pace.leastTurn())
+	// A call that is a turn by itself leaves no doubt about the paces.
+	calls := [2]int{m.Sides[Old].Pace.CallsIn(m.length), m.Sides[New].Pace.CallsIn(m.length)}
+	m.apart = min(calls[Old], calls[New]) == 1 && m.longestCall() > farApart*min(m.Sides[Old].Pace.perCall(), m.Sides[New].Pace.perCall())
 	m.Finding = verdict.Finding{Ratio: verdict.Unbounded(1), Verdict: verdict.Undecided}
 }
 
@@ -64,14 +70,30 @@ func (m *Match) descend(reason string) {
 	m.method, m.reason, m.Rounds = alone{}, reason, nil
 }
 
-// calls gives both sides the same number, since the cost of a call can depend on it, unless they are far apart.
+// farApart is the ratio past which the slower side is not made to keep up with the faster.
+const farApart = 4
+
+// calls gives both sides the same number, since the cost of a call can depend on it, unless they have shown themselves far apart.
 func (m *Match) calls(seconds float64) [2]int {
-	const farApart = 4
 	calls := [2]int{m.Sides[Old].Pace.CallsIn(seconds), m.Sides[New].Pace.CallsIn(seconds)}
-	if most := max(calls[Old], calls[New]); float64(most) <= farApart*float64(min(calls[Old], calls[New])) {
-		return [2]int{most, most}
+	if m.apart {
+		return calls
 	}
-	return calls
+	same := min(max(calls[Old], calls[New]), farApart*min(calls[Old], calls[New]))
+	return [2]int{same, same}
+}
+
+// checkApart starts again with a number of calls for each side, if the first rounds bear out paces that are far apart.
+func (m *Match) checkApart() {
+	const telling = 2
+	if m.apart || m.Brief || len(m.Rounds) != telling {
+		return
+	}
+	isApart := func(a, b float64) bool { return max(a, b) > farApart*min(a, b) }
+	isNear := func(round [2]Reading) bool { return !isApart(round[Old].Seconds(), round[New].Seconds()) }
+	if isApart(m.Sides[Old].Pace.perCall(), m.Sides[New].Pace.perCall()) && !slices.ContainsFunc(m.Rounds, isNear) {
+		m.apart, m.Rounds, m.hearing = true, nil, hearing{}
+	}
 }
 
 func (m *Match) longestCall() float64 {
@@ -79,8 +101,10 @@ func (m *Match) longestCall() float64 {
 }
 
 func (m *Match) turnLength() string {
-	return human.Seconds(roundToOneDigit(max(m.length, m.longestCall())))
+	return trailingZeros.ReplaceAllString(human.Seconds(roundToOneDigit(max(m.length, m.longestCall()))), " ")
 }
+
+var trailingZeros = regexp.MustCompile(`\.0+ `)
 
 func roundToOneDigit(value float64) float64 {
 	scale := math.Pow(10, math.Floor(math.Log10(value)))
@@ -130,16 +154,16 @@ func (m *Match) Look(rows int) verdict.Finding {
 
 // review is called after each round that the match had.
 func (m *Match) review(rows int) {
-	const suspiciousRounds, mostRounds = 3, 96
+	const mostRounds = 96
+	m.checkApart()
 	rounds := len(m.Rounds)
 	switch {
 	case m.Faults != [2]*Fault{}:
 		m.done = true
 	case m.Brief && slices.ContainsFunc(m.Rounds, isUnremarkable):
 		m.done = true
-	case m.Brief:
-		m.Brief = rounds < suspiciousRounds
 	case verdict.Due(rounds):
+		m.Brief = false
 		m.Finding = m.Look(rows)
 		m.done = m.Finding.Settled || rounds >= mostRounds
 	}

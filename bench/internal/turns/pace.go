@@ -14,6 +14,7 @@ type Pace struct {
 
 	Bytes, HeapGoal float64 // allocated by a call, and the heap at which a collection is due
 	Whole           bool    // each turn must run the benchmark's function from its start
+	Threaded        bool    // it uses several cores at once
 	FirstCounts     bool    // a call is so long that the first is as good as any
 }
 
@@ -62,13 +63,14 @@ func findPace(p Process, first Turn, timeout time.Duration) (pace Pace, last Tur
 			growth = min(growth, max(2, 1.2*tolerable/untimed(last)))
 		}
 		calls := int(min(growth*float64(last.Calls), mostCalls))
-		if last, err = p.Take(Order{Calls: calls, Core: AnyCore}, timeout+duration(10*growth*last.seconds())); err != nil {
+		if last, err = p.Take(Order{Calls: calls, Core: AnyCore, Wake: true}, timeout+duration(10*growth*last.seconds())); err != nil {
 			return pace, last, err
 		}
 	}
 
 	calls := float64(last.Calls)
 	pace = Pace{Call: last.seconds() / calls, Overhead: untimed(one), Bytes: last.Bytes / calls, HeapGoal: last.HeapGoal}
+	pace.Threaded = last.Demand > last.Wall*12/10
 	pace.Untimed = max(0, untimed(last)-1.2*untimed(one)) / calls
 	if one.seconds() > 1.5*pace.Call && last.seconds() > 2*one.seconds() {
 		pace.Call = (last.seconds() - one.seconds()) / (calls - 1)
@@ -84,7 +86,7 @@ func quickestCall(p Process, timeout time.Duration) (Turn, error) {
 	const tries, cheap = 3, 20 * time.Millisecond
 	var taken []Turn
 	for len(taken) == 0 || len(taken) < tries && taken[0].Total < cheap {
-		turn, err := p.Take(Order{Calls: 1, Core: AnyCore}, timeout)
+		turn, err := p.Take(Order{Calls: 1, Core: AnyCore, Wake: true}, timeout)
 		if err != nil {
 			return turn, err
 		}

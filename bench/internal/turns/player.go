@@ -56,6 +56,9 @@ func (p *player) close() {
 
 // orderFor collects first only before a long turn, as go test does. Short ones must meet the collector in its stride.
 func orderFor(b *Benchmark, calls, core int) Order {
-	const long = 0.1
-	return Order{Calls: calls, Core: core, Collect: float64(calls)*b.Pace.perCall() >= long}
+	const long, manyCalls = 0.1, 100
+	return Order{
+		Calls: calls, Core: core, Collect: float64(calls)*b.Pace.perCall() >= long,
+		Wake: b.Pace.Threaded && calls >= manyCalls, // a few long calls may each have to wake them
+	}
 }

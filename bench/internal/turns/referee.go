@@ -7,50 +7,52 @@ import (
 )
 
 const (
-	refereedRounds = 2
-	// votes is how often in a row the referee must disagree in the same way. Once may be the machine.
+	// votes is how many rounds in a row the referee must object in the same way. Once may be the luck of a process.
 	votes = 3
 	// trustedTurn is long enough to need no referee, and so is a single call of trustedCall.
 	trustedTurn, trustedCall = 0.06, 0.008
-	lengthening              = 4
 )
 
-// refereedRound takes a round of short turns. In the first rounds it sets long ones against them,
-// and makes the turns longer until the two agree.
-func (v *visit) refereedRound() ([2]Reading, error) {
-	needsReferee := !v.Brief && v.refereed < refereedRounds && v.length < trustedTurn && v.longestCall() < trustedCall
-	if !needsReferee {
-		return v.shortTurns()
-	}
-	v.refereed++
-	for v.length < trustedTurn {
-		round, agreed, err := v.consult()
-		if agreed || err != nil {
-			return round, err
-		}
-		v.length *= lengthening
-		v.Rounds = nil
-	}
-	v.length = max(v.length, v.table.refereeLength())
-	v.descend("a call costs something else in short turns than in long ones")
-	return [2]Reading{}, nil
+// A hearing is what the referee has found of a match's present turns.
+type hearing struct {
+	rounds   int
+	standing objectionSet // raised in every one of them
 }
 
-func (v *visit) consult() (short [2]Reading, agreed bool, err error) {
-	standing := everyObjection
-	for range votes {
-		if short, err = v.shortTurns(); err != nil {
-			return short, false, err
-		}
-		long, err := v.alternate(1, max(v.table.refereeLength(), lengthening*v.length))
-		if err != nil {
-			return short, false, err
-		}
-		if standing &= objections(short, long); standing == 0 {
-			return short, true, nil
-		}
+// refereedRound takes a round of short turns. Until the referee has agreed with them, it takes a long turn too.
+func (v *visit) refereedRound() ([2]Reading, error) {
+	short, err := v.shortTurns()
+	hasAgreed := v.hearing.rounds > 0 && v.hearing.standing == 0
+	if err != nil || v.Brief || hasAgreed || v.length >= trustedTurn || v.longestCall() >= trustedCall {
+		return short, err
 	}
-	return short, false, nil
+	const leastLengthening = 4
+	length := max(v.table.refereeLength(), leastLengthening*v.length)
+	var taken [2][]Turn
+	if err := v.exchange(v.calls(length), &taken); err != nil {
+		return short, err
+	}
+	long := v.readings(taken)
+	if v.hearing.rounds == 0 {
+		v.hearing.standing = everyObjection
+	}
+	v.hearing.rounds++
+	v.hearing.standing &= objections(short, long)
+	if v.hearing.standing == 0 || v.hearing.rounds < votes {
+		return short, nil
+	}
+	v.lengthen(length)
+	return long, nil
+}
+
+// lengthen starts the match again with longer turns. At the longest, the sides are kept apart too.
+func (v *visit) lengthen(long float64) {
+	const mostLengthening = 16
+	v.length, v.hearing, v.Rounds = min(long, mostLengthening*v.length), hearing{}, nil
+	if v.length >= trustedTurn {
+		v.length = long
+		v.descend("a call costs something else in short turns than in long ones")
+	}
 }
 
 // An objectionSet has two bits for each figure: too high in short turns, and too low.
@@ -59,7 +61,7 @@ type objectionSet uint
 const everyObjection = ^objectionSet(0)
 
 func objections(short, long [2]Reading) (found objectionSet) {
-	const timeTolerance, ratioTolerance, allocsTolerance = 0.06, 0.04, 0.02
+	const timeTolerance, ratioTolerance, allocsTolerance = 0.08, 0.05, 0.02
 	check := func(inShort, inLong, tolerance float64) {
 		found <<= 2
 		switch difference := math.Log(inShort / inLong); {

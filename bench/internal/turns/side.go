@@ -48,6 +48,7 @@ type Order struct {
 	Calls   int
 	Collect bool // the garbage first, as go test does
 	Core    int  // to start on
+	Wake    bool // the other cores first
 	Probe   Probe
 	File    string // for what the probe finds
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // together keeps both sides alive, and has them take turns.
@@ -93,42 +95,57 @@ func (v *visit) worksBetweenTurns() bool {
 	return false
 }
 
-// shortTurns fills a sample with turns of the match's length.
+// shortTurns fills a sample with turns of the match's length: a few, and more while their ratios scatter.
 func (v *visit) shortTurns() ([2]Reading, error) {
-	wanted := v.table.sampleLength(v.Match)
+	least, most := v.table.sampleLengths(v.Match)
 	for _, b := range v.Sides {
 		const periods = 2
-		wanted = max(wanted, min(periods*b.Pace.collectionPeriod(), longestTurn))
+		least = max(least, min(periods*b.Pace.collectionPeriod(), longestTurn))
 	}
 	// The same calls in every round would always catch the same number of collections.
-	length := v.length * (0.8 + 0.4*rand.Float64())
-	whole := max(v.Sides[Old].Pace.Seconds(v.calls(length)[Old]), v.Sides[New].Pace.Seconds(v.calls(length)[New]))
-	turns := int(math.Ceil(wanted / whole))
-	const short = 0.02
-	if whole < short {
-		turns += turns % 2
+	calls := v.calls(v.length * (0.8 + 0.4*rand.Float64()))
+	whole := max(v.Sides[Old].Pace.Seconds(calls[Old]), v.Sides[New].Pace.Seconds(calls[New]))
+	var taken [2][]Turn
+	for {
+		if err := v.exchange(calls, &taken); err != nil {
+			return [2]Reading{}, err
+		}
+		const short = 0.02
+		spent, isUneven := whole*float64(len(taken[Old])), len(taken[Old])%2 == 1 && whole < short
+		if spent >= least && !isUneven && (spent+whole > most || v.isPrecise(taken)) {
+			return v.readings(taken), nil
+		}
 	}
-	return v.alternate(turns, length)
 }
 
-// alternate gives each side so many turns, in the order ABBA, which cancels a steady drift.
-func (v *visit) alternate(turns int, length float64) (round [2]Reading, err error) {
-	calls, order := v.calls(length), v.table.order()
-	var taken [2][]Turn
-	for range turns {
-		for _, side := range order {
-			turn, err := v.players[side].take(orderFor(v.Sides[side], calls[side], v.core))
-			if err != nil {
-				return round, err
-			}
-			if v.core == AnyCore {
-				v.core = turn.Core
-			}
-			v.waited[side] += turn.Waited
-			v.busy[side] += turn.Busy
-			taken[side] = append(taken[side], turn)
-		}
-		order[0], order[1] = order[1], order[0]
+// isPrecise reports whether the ratio of some turns is known well enough that a few rounds will settle the match.
+func (v *visit) isPrecise(taken [2][]Turn) bool {
+	const fewest, share, finest = 2, 0.3, 0.005
+	logs := make([]float64, len(taken[Old]))
+	for i := range logs {
+		logs[i] = math.Log(max(1e-9, taken[New][i].seconds()) / max(1e-9, taken[Old][i].seconds()))
 	}
-	return [2]Reading{sum(taken[Old], v.table.layout), sum(taken[New], v.table.layout)}, nil
+	return len(logs) >= fewest && stat.StdDev(logs, nil)/math.Sqrt(float64(len(logs))) <= max(share*v.Threshold, finest)
+}
+
+// exchange gives each side one more turn. They go in the order ABBA, which cancels a steady drift.
+func (v *visit) exchange(calls [2]int, taken *[2][]Turn) error {
+	first := (v.table.rounds + len(taken[Old])) % 2
+	for _, side := range [2]int{first, 1 - first} {
+		turn, err := v.players[side].take(orderFor(v.Sides[side], calls[side], v.core))
+		if err != nil {
+			return err
+		}
+		if v.core == AnyCore {
+			v.core = turn.Core
+		}
+		v.waited[side] += turn.Waited
+		v.busy[side] += turn.Busy
+		taken[side] = append(taken[side], turn)
+	}
+	return nil
+}
+
+func (v *visit) readings(taken [2][]Turn) [2]Reading {
+	return [2]Reading{sum(taken[Old], v.table.layout), sum(taken[New], v.table.layout)}
 }

@@ -12,12 +12,9 @@ import (
 // LeastRounds is the number of rounds before the first look at a ratio.
 const LeastRounds = 6
 
-// Due reports whether it is time for a look after so many rounds: 6, 9, 12, 18, 24, 36, and so on.
+// Due reports whether it is time for a look after so many rounds: every third from 6 to 24, and then every twelfth.
 func Due(rounds int) bool {
-	for rounds > 9 && rounds%2 == 0 {
-		rounds /= 2
-	}
-	return rounds == LeastRounds || rounds == 9
+	return rounds >= LeastRounds && rounds%3 == 0 && (rounds <= 24 || rounds%12 == 0)
 }
 
 // An Observation is one round's ratio of costs, new over old, and the link layout that it was taken under.

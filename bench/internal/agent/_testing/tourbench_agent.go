@@ -121,6 +121,9 @@ func (a *agentState) awaitTurn() bool {
 	a.probe.begin(order[4], order[5])
 	a.timer.threads.refresh()
 	agentMoveTo(core)
+	if order[6] == "true" {
+		agentWakeCores()
+	}
 	a.began = time.Now()
 	return true
 }

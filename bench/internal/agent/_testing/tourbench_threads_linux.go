@@ -109,20 +109,38 @@ func agentCore() int {
 	return core
 }
 
+type agentCores [1024 / 64]uint64
+
+func (set *agentCores) affinity(call uintptr) bool {
+	_, _, err := syscall.RawSyscall(call, 0, unsafe.Sizeof(*set), uintptr(unsafe.Pointer(set)))
+	return err == 0
+}
+
 // agentMoveTo puts this thread on a core, and leaves it free to go.
 func agentMoveTo(core int) {
-	var usual, one [1024 / 64]uint64
+	var usual, one agentCores
 	if core < 0 || core >= 64*len(one) {
 		return
 	}
 	one[core/64] = 1 << (core % 64)
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	affinity := func(call uintptr, set *[len(one)]uint64) bool {
-		_, _, err := syscall.RawSyscall(call, 0, unsafe.Sizeof(*set), uintptr(unsafe.Pointer(set)))
-		return err == 0
-	}
-	if affinity(syscall.SYS_SCHED_GETAFFINITY, &usual) && affinity(syscall.SYS_SCHED_SETAFFINITY, &one) {
-		affinity(syscall.SYS_SCHED_SETAFFINITY, &usual)
+	if usual.affinity(syscall.SYS_SCHED_GETAFFINITY) && one.affinity(syscall.SYS_SCHED_SETAFFINITY) {
+		usual.affinity(syscall.SYS_SCHED_SETAFFINITY)
 	}
 }
+
+// agentOtherCores lists those that this thread may use, besides its own.
+func agentOtherCores(most int) (cores []int) {
+	var allowed agentCores
+	allowed.affinity(syscall.SYS_SCHED_GETAFFINITY)
+	own := agentCore()
+	for core := range 64 * len(allowed) {
+		if allowed[core/64]>>(core%64)&1 == 1 && core != own && len(cores) < most {
+			cores = append(cores, core)
+		}
+	}
+	return cores
+}
+
+func agentYield() { syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) }

@@ -2,6 +2,7 @@ package testing
 
 import (
 	"runtime"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -73,4 +74,26 @@ func agentProcessCPU() time.Duration {
 	var usage syscall.Rusage
 	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// agentWakeCores has every processor run at once for a moment, each on a core of its own. Otherwise it can
+// take a millisecond for threads to spread out, which go test pays once a second, and a turn would pay every time.
+func agentWakeCores() {
+	var awake atomic.Int32
+	others := agentOtherCores(runtime.GOMAXPROCS(0) - 1)
+	began := time.Now()
+	meet := func() {
+		const least, patience = 100 * time.Microsecond, 2 * time.Millisecond // the harness needs a moment to fall asleep
+		awake.Add(1)
+		for spent := time.Duration(0); spent < least || int(awake.Load()) <= len(others) && spent < patience; spent = time.Since(began) {
+			agentYield()
+		}
+	}
+	for _, core := range others {
+		go func() {
+			agentMoveTo(core)
+			meet()
+		}()
+	}
+	meet()
 }
