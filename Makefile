@@ -11,7 +11,7 @@ C_BASELINE = --exec 'c=bin/baseline {rows} {cols}'
 MODULES = . enumerators/internal/asmgen examples/mystrategy examples/queens
 REFERENCE = $(GO) run ./bench/reference
 
-.PHONY: help build baseline bench test lint generate dist reference historic peers gate repeat records hash docs clean
+.PHONY: help build baseline bench test lint generate dist reference historic peers gate cases agree repeat records hash docs clean
 
 help: ## list the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1|\2/p' Makefile | while IFS='|' read -r name text; do printf '  make %-10s %s\n' "$$name" "$$text"; done
@@ -66,6 +66,14 @@ peers: build ## measure beside the programs in PEERS=DIR, and rewrite the docs
 
 gate: build ## measure the false alarms and misses of bench compare, and rewrite the docs
 	$(REFERENCE) gate bin/bench
+	@$(MAKE) -s docs
+
+cases: build ## gate the benchmarks that are easy to measure wrongly, and rewrite the docs
+	$(REFERENCE) cases bin/bench
+	@$(MAKE) -s docs
+
+agree: build ## set our figures against go test's on the clones in LIBRARIES=DIR, and rewrite the docs
+	$(REFERENCE) agree bin/bench '$(LIBRARIES)'
 	@$(MAKE) -s docs
 
 repeat: build ## measure how well the figures of bench run repeat, and rewrite the docs

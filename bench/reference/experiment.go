@@ -7,6 +7,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -48,14 +49,17 @@ func measuredOn(date string, m machine.Machine) string {
 	return fmt.Sprintf("\nMeasured on %s, on: %s (%s).\n", date, m.CPU, m.Model)
 }
 
-// keepCoreBusy runs a search that would take years, until it is told to stop.
-func keepCoreBusy(ctx context.Context) (stop func()) {
+// keepCoresBusy runs so many searches that would take years, each on a thread, until it is told to stop.
+func keepCoresBusy(ctx context.Context, loops int) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	var search sync.WaitGroup
-	search.Go(func() { _, _ = tour.Named("bytegrid").Count(ctx, tour.Board{Rows: 9, Cols: 9}, tour.Options{}) })
+	runtime.GOMAXPROCS(runtime.NumCPU() + loops)
+	var searches sync.WaitGroup
+	for range loops {
+		searches.Go(func() { _, _ = tour.Named("bytegrid").Count(ctx, tour.Board{Rows: 9, Cols: 9}, tour.Options{}) })
+	}
 	return func() {
 		cancel()
-		search.Wait()
+		searches.Wait()
 	}
 }
 

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -15,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/sample"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -24,65 +21,63 @@ import (
 var subject string
 
 // trials is how often each experiment is made in each condition.
-const trials = 20
+const trials = 10
 
 // An edit is a change to the subject, with the flags under which it is gated.
 type edit struct {
 	name    string
 	replace []string // old and new text, in pairs
 	flags   string
+	loops   []int // the numbers of busy loops to gate it beside
 }
 
 var edits = []edit{
-	{"no benchmarked code changed", []string{"t.Fail()", `t.Error(strconv.Quote("not seven"))`}, "--threshold 2% --budget 30s"},
+	{"no benchmarked code changed", []string{"t.Fail()", `t.Error(strconv.Quote("not seven"))`}, "--threshold 2% --budget 30s", []int{0, 1}},
 	{
 		"3% more work", []string{"sums     = 100", "sums     = 103", "searches = 100", "searches = 103"},
-		"--threshold 2% --budget 30s --bench Arithmetic|Search",
+		"--threshold 2% --budget 30s --bench Arithmetic|Search", []int{0, 1},
 	},
-	{"10% more work", []string{"trees    = 100", "trees    = 110"}, "--bench Allocate"},
+	{"10% more work", []string{"trees    = 100", "trees    = 110"}, "--bench Allocate --budget 30s", []int{0, 1}},
+	{"1% more work", []string{"sums     = 100", "sums     = 101"}, "--threshold 0.5% --budget 30s --bench Arithmetic", []int{0}},
+	{"identical code", []string{"t.Fail()", "t.FailNow()"}, "--budget 30s --bench Arithmetic|Search", []int{4}},
+	{
+		"10% more computing", []string{"sums     = 100", "sums     = 110", "searches = 100", "searches = 110"},
+		"--budget 30s --bench Arithmetic|Search", []int{4},
+	},
 }
 
 // A gateTrial is one run of bench compare.
 type gateTrial struct {
 	Edit     string            `json:"edit"`
-	Busy     bool              `json:"busy"`
+	Loops    int               `json:"loops"`
 	Seconds  float64           `json:"seconds"`
 	Outcomes map[string]string `json:"outcomes"` // by benchmark: its verdict, or regression
 }
 
-const regression = "regression"
-
-// measureGate gates each edit, with the other core idle and busy. Every trial builds and links both sides afresh.
+// measureGate gates each edit, beside each number of busy loops. Every trial builds and links both sides afresh.
 func measureGate(ctx context.Context, bench string) error {
-	repo, err := os.MkdirTemp("", "tourbench-gate-")
+	repo, err := newRepository(ctx, map[string]string{"subject_test.go": subject})
+	defer func() { _ = os.RemoveAll(repo) }()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(repo) }()
-	if err := commitSubject(ctx, repo); err != nil {
-		return err
+	type condition struct {
+		edit
+		loops int
 	}
-	return conduct(ctx, gateFile, 2*trials*len(edits), func(i int) (gateTrial, error) {
-		e, busy := edits[i%len(edits)], i/len(edits)%2 == 1
-		if busy {
-			defer keepCoreBusy(ctx)()
+	var conditions []condition
+	for _, e := range edits {
+		for _, loops := range e.loops {
+			conditions = append(conditions, condition{e, loops})
 		}
-		trial, err := gate(ctx, bench, repo, e)
-		trial.Busy = busy
+	}
+	return conduct(ctx, gateFile, trials*len(conditions), func(i int) (gateTrial, error) {
+		c := conditions[i%len(conditions)]
+		defer keepCoresBusy(ctx, c.loops)()
+		trial, err := gate(ctx, bench, repo, c.edit)
+		trial.Loops = c.loops
 		return trial, err
 	})
-}
-
-func commitSubject(ctx context.Context, repo string) error {
-	git := func(command string) error {
-		_, err := process.Output(ctx, repo, nil, "git", strings.Fields(command)...)
-		return err
-	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(repo, "go.mod"), []byte("module subject\n\ngo 1.26.0\n"), 0o666),
-		os.WriteFile(filepath.Join(repo, "subject_test.go"), []byte(subject), 0o666),
-		git("init"), git("add ."),
-		git("-c user.name=gate -c user.email=gate@example.invalid -c commit.gpgsign=false commit --message=subject"))
 }
 
 func gate(ctx context.Context, bench, repo string, e edit) (gateTrial, error) {
@@ -95,34 +90,21 @@ func gate(ctx context.Context, bench, repo string, e edit) (gateTrial, error) {
 		return trial, err
 	}
 	began := time.Now()
-	output, err := process.Output(ctx, repo, nil, bench, strings.Fields("compare HEAD . --package . --format json "+e.flags)...)
+	rows, err := runCompare(ctx, bench, repo, strings.Fields("HEAD . --all --package . "+e.flags)...)
 	trial.Seconds = secondsSince(began)
-	var printed struct {
-		Rows []struct {
-			Name, Unit, Verdict string
-			Regression          bool
+	for _, row := range rows {
+		if row.Unit == sample.TimeUnit {
+			trial.Outcomes[row.Name] = row.outcome()
 		}
 	}
-	if jsonErr := json.Unmarshal([]byte(output), &printed); jsonErr != nil { // a regression is an error too, but it prints its rows
-		return trial, cmp.Or(err, jsonErr)
-	}
-	for _, row := range printed.Rows {
-		switch {
-		case row.Unit != "sec/op":
-		case row.Regression:
-			trial.Outcomes[row.Name] = regression
-		default:
-			trial.Outcomes[row.Name] = row.Verdict
-		}
-	}
-	return trial, nil
+	return trial, err
 }
 
 func gateTable(e experiment[gateTrial]) string {
 	t := human.Table{
 		Header: []string{
 			"new code",
-			"other core",
+			"busy loops",
 			"benchmark",
 			"failed the gate",
 			"slower",
@@ -131,13 +113,13 @@ func gateTable(e experiment[gateTrial]) string {
 			"faster",
 			"median time",
 		},
-		Align: "lllrrrrrr",
+		Align: "lrlrrrrrr",
 	}
 	for _, edit := range edits {
-		for _, busy := range []bool{false, true} {
+		for _, loops := range edit.loops {
 			counts, seconds := map[string]map[string]int{}, []float64(nil)
 			for _, trial := range e.Trials {
-				if trial.Edit != edit.name || trial.Busy != busy {
+				if trial.Edit != edit.name || trial.Loops != loops {
 					continue
 				}
 				seconds = append(seconds, trial.Seconds)
@@ -148,7 +130,7 @@ func gateTable(e experiment[gateTrial]) string {
 					counts[name][outcome]++
 				}
 			}
-			condition, took := []string{edit.name, otherCore(busy)}, human.Roughly(verdict.Middle(seconds))
+			condition, took := []string{edit.name, strconv.Itoa(loops)}, human.Roughly(verdict.Middle(seconds))
 			for _, name := range slices.Sorted(maps.Keys(counts)) {
 				row := slices.Concat(condition, []string{name, fmt.Sprintf("%d of %d", counts[name][regression], len(seconds))})
 				for _, outcome := range []string{"worse", "same", "undecided", "better"} {

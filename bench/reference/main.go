@@ -2,6 +2,8 @@
 //
 //	reference docs                 rewrite the tables and charts from the stored data
 //	reference gate BENCH           measure the false alarms and the misses of bench compare
+//	reference cases BENCH          gate the benchmarks that are easy to measure wrongly
+//	reference agree BENCH FOLDER   set our figures against go test's, on the libraries in a folder
 //	reference repeat BENCH         measure how well the figures of bench run repeat
 //	reference peers BENCH FOLDER   measure beside the programs in a folder
 //	reference records BENCH        compute the records that are not stored yet
@@ -29,13 +31,19 @@ func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	experiments := map[string]func(ctx context.Context, bench string) error{
-		"gate": measureGate, "repeat": measureRepeats, "records": computeRecords, "hash": reproduceHash,
+		"gate": measureGate, "cases": measureCases, "repeat": measureRepeats, "records": computeRecords, "hash": reproduceHash,
 	}
 	switch {
 	case len(args) == 1 && args[0] == "docs":
 		return writeDocs()
 	case len(args) == 3 && args[0] == "peers":
 		return measurePeers(ctx, args[1], args[2])
+	case len(args) == 3 && args[0] == "agree":
+		bench, err := filepath.Abs(args[1])
+		if err != nil {
+			return err
+		}
+		return measureLibraries(ctx, bench, args[2])
 	case len(args) == 2 && experiments[args[0]] != nil:
 		bench, err := filepath.Abs(args[1])
 		if err != nil {
@@ -43,5 +51,5 @@ func run(args []string) error {
 		}
 		return experiments[args[0]](ctx, bench)
 	}
-	return errors.New("usage: reference docs | gate BENCH | repeat BENCH | peers BENCH FOLDER | records BENCH | hash BENCH")
+	return errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | (peers|agree) BENCH FOLDER")
 }

@@ -17,6 +17,9 @@ import (
 
 const repeatedCommand = "run --board 6x6 --strategy bytegrid,pruned,batch --json"
 
+// repeats is how many runs are made in each condition.
+const repeats = 20
+
 // A repeatTrial is one run of the repeated command.
 type repeatTrial struct {
 	Busy    bool        `json:"busy"`
@@ -34,15 +37,15 @@ type repeatRow struct {
 }
 
 func measureRepeats(ctx context.Context, bench string) error {
-	return conduct(ctx, repeatFile, 2*trials, func(i int) (repeatTrial, error) {
-		trial := repeatTrial{Busy: i >= trials}
+	return conduct(ctx, repeatFile, 2*repeats, func(i int) (repeatTrial, error) {
+		trial := repeatTrial{Busy: i >= repeats}
 		scratch, err := os.MkdirTemp("", "tourbench-repeat-")
 		if err != nil {
 			return trial, err
 		}
 		defer func() { _ = os.RemoveAll(scratch) }()
 		if trial.Busy {
-			defer keepCoreBusy(ctx)()
+			defer keepCoresBusy(ctx, 1)()
 		}
 		began := time.Now()
 		output, err := process.Output(ctx, scratch, nil, bench, strings.Fields(repeatedCommand)...)

@@ -10,13 +10,15 @@ import (
 
 // Where the published data is kept.
 const (
-	runDir      = "results/reference"
-	historicDir = "results/historic"
-	gateFile    = "results/gate.json"
-	repeatFile  = "results/repeat.json"
-	peersFile   = "results/peers.json"
-	recordsDir  = "results/records"
-	recordsFile = recordsDir + "/records.json"
+	runDir        = "results/reference"
+	historicDir   = "results/historic"
+	gateFile      = "results/gate.json"
+	casesFile     = "results/cases.json"
+	librariesFile = "results/libraries.json"
+	repeatFile    = "results/repeat.json"
+	peersFile     = "results/peers.json"
+	recordsDir    = "results/records"
+	recordsFile   = recordsDir + "/records.json"
 )
 
 func load[T any](file string, value *T) error {

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tourbench/tourbench/bench/internal/benchtext"
+	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/sample"
+)
+
+// A comparedRow is a row of what bench compare prints.
+type comparedRow struct {
+	Name, Unit, Verdict string
+	Old, New, Ratio     float64
+	Regression          bool
+}
+
+const regression = "regression"
+
+// outcome is the verdict, or regression.
+func (r comparedRow) outcome() string {
+	if r.Regression {
+		return regression
+	}
+	return r.Verdict
+}
+
+func runCompare(ctx context.Context, bench, dir string, args ...string) ([]comparedRow, error) {
+	output, err := process.Output(ctx, dir, nil, bench, slices.Concat([]string{"compare", "--format", "json"}, args)...)
+	var printed struct{ Rows []comparedRow }
+	if jsonErr := json.Unmarshal([]byte(output), &printed); jsonErr != nil { // a regression is an error too, but it prints its rows
+		return nil, cmp.Or(err, jsonErr)
+	}
+	return printed.Rows, nil
+}
+
+// goTest returns the figures of a plain go test -bench, by benchmark and unit. A benchmark that fails has none.
+func goTest(ctx context.Context, dir string, args ...string) map[string]map[string][]float64 {
+	output, _ := process.Output(ctx, dir, nil, "go", slices.Concat([]string{"test", "-vet=off", "-run=^$", "-benchmem"}, args)...)
+	figures := map[string]map[string][]float64{}
+	for _, s := range benchtext.Read(output).Series {
+		if len(s.Samples) > 0 {
+			figures[s.Name] = map[string][]float64{sample.TimeUnit: s.Values(sample.TimeUnit), sample.AllocsUnit: s.Values(sample.AllocsUnit)}
+		}
+	}
+	return figures
+}
+
+// newRepository commits some files, as a module, in a temporary folder.
+func newRepository(ctx context.Context, files map[string]string) (dir string, err error) {
+	if dir, err = os.MkdirTemp("", "tourbench-reference-"); err != nil {
+		return "", err
+	}
+	err = os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module subject\n\ngo 1.26.0\n"), 0o666)
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	const commit = "-c user.name=gate -c user.email=gate@example.invalid -c commit.gpgsign=false commit --message=subject"
+	for _, command := range []string{"init", "add .", commit} {
+		_, gitErr := process.Output(ctx, dir, nil, "git", strings.Fields(command)...)
+		err = errors.Join(err, gitErr)
+	}
+	return dir, err
+}
