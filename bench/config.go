@@ -11,6 +11,10 @@ import (
 type Config struct {
 	Suite string // quick, default, historic or full
 
+	// Problems, if any are given, run in place of the built-in ones. Cases then names the cases to time, in place of the suite's.
+	Problems []Any
+	Cases    []string
+
 	// Boards and Walks, if either is given, replace the suite's. A walk is a number in the OEIS,
 	// with the terms of an endless one after a colon.
 	Boards []tour.Board
@@ -27,7 +31,7 @@ type Config struct {
 	Baseline    string        // by default the plainest strategy on each workload
 	Rounds      int           // by default the suite's
 	Threads     int           // by default 1
-	Timeout     time.Duration // for one call; by default a minute for programs, and none for the rest
+	Timeout     time.Duration // for one call; by default a minute for a program, and else 30 times a second more than its first call
 	ProfileTime time.Duration // for each strategy; by default the suite's
 	ProfileOnly bool          // verify and profile, but time nothing, so that a board need not be finished
 	Dir         string        // by default a new folder under results

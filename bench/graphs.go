@@ -31,6 +31,7 @@ func Graphs(others ...graph.Strategy) Problem[graph.Query, *big.Int] {
 	for _, s := range slices.Concat(graph.Strategies(), others) {
 		p.Variants = append(p.Variants, graphVariant(s))
 	}
+	p.Cases = p.quickCases()
 	return p
 }
 

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/race"
@@ -33,6 +34,9 @@ func Run(ctx context.Context, cfg Config) (*Results, error) {
 }
 
 func (cfg Config) choice() (choice race.Choice, err error) {
+	if len(cfg.Problems) > 0 || len(cfg.Cases) > 0 {
+		return cfg.ownChoice()
+	}
 	tours, walks := Tours(cfg.Counters...), Walks(cfg.Walkers...)
 	choice = race.Choice{Strategies: cfg.Strategies, Programs: cfg.Programs, Threads: cfg.Threads, Cases: map[string][]problem.Case{}}
 	if choice.Problems, err = problem.Open(tours.Seal(), walks.Seal()); err != nil {
@@ -61,6 +65,26 @@ func (cfg Config) choice() (choice race.Choice, err error) {
 			return choice, err
 		}
 		choice.Cases[walks.Name] = append(choice.Cases[walks.Name], k)
+	}
+	return choice, nil
+}
+
+func (cfg Config) ownChoice() (choice race.Choice, err error) {
+	if len(cfg.Problems) == 0 || len(cfg.Boards)+len(cfg.Walks)+len(cfg.Counters)+len(cfg.Walkers) > 0 {
+		return choice, errors.New("Config.Cases needs Problems, and those do not go with Boards, Walks, Counters or Walkers")
+	}
+	var sealed []problem.Sealed
+	for _, p := range cfg.Problems {
+		sealed = append(sealed, p.Seal())
+	}
+	choice = race.Choice{Strategies: cfg.Strategies, Programs: cfg.Programs, Threads: cfg.Threads, Cases: map[string][]problem.Case{}}
+	if choice.Problems, err = problem.Open(sealed...); err != nil {
+		return choice, err
+	}
+	for _, text := range cfg.Cases {
+		if err := choice.Problems.AddCase(choice.Cases, "", text); err != nil {
+			return choice, err
+		}
 	}
 	return choice, nil
 }

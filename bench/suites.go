@@ -106,3 +106,13 @@ func graphRows(suite string) []row {
 	}
 	return []row{{name: "knight-5x5"}}
 }
+
+// quickCases returns those of a built-in problem's quick suite. It takes any other that a user names too.
+func (p Problem[In, Out]) quickCases() (cases []Case[In, Out]) {
+	for _, r := range p.rows("quick") {
+		if c, err := p.find(r.name); err == nil {
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}

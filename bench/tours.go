@@ -35,6 +35,7 @@ func Tours(others ...tour.Strategy) Problem[tour.Board, *big.Int] {
 	for _, s := range slices.Concat(tour.Strategies(), others) {
 		p.Variants = append(p.Variants, tourVariant(s))
 	}
+	p.Cases = p.quickCases()
 	return p
 }
 

@@ -39,6 +39,7 @@ func Walks(others ...queen.Strategy) Problem[WalkInput, queen.Walk] {
 	for _, s := range slices.Concat(queen.Strategies(), others) {
 		p.Variants = append(p.Variants, walkVariant(s))
 	}
+	p.Cases = p.quickCases()
 	return p
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,20 +46,8 @@ func (f *caseFlags) cases() (map[string][]problem.Case, error) {
 	cases := map[string][]problem.Case{}
 	for _, key := range f.keys {
 		for _, text := range *f.texts[key] {
-			var refusal error
-			found := false
-			for _, p := range f.problems {
-				if p.Key != key {
-					continue
-				}
-				k, err := p.Find(text)
-				if err == nil {
-					cases[p.Name], found = append(cases[p.Name], k), true
-				}
-				refusal = cmp.Or(refusal, err)
-			}
-			if !found {
-				return nil, refusal
+			if err := f.problems.AddCase(cases, key, text); err != nil {
+				return nil, err
 			}
 		}
 	}

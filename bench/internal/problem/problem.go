@@ -2,6 +2,7 @@
 package problem
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -177,3 +178,22 @@ const (
 	// BenchmarkSuite is the suite of the Go benchmarks. A problem that has no such suite uses its quick one.
 	BenchmarkSuite = "benchmarks"
 )
+
+// AddCase gives a text to every problem that knows it, among those with a key unless that is empty.
+func (s Set) AddCase(cases map[string][]Case, key, text string) (refusal error) {
+	found := false
+	for _, p := range s {
+		if key != "" && p.Key != key {
+			continue
+		}
+		k, err := p.Find(text)
+		if err == nil {
+			cases[p.Name], found = append(cases[p.Name], k), true
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	if found {
+		return nil
+	}
+	return refusal
+}

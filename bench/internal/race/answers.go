@@ -106,7 +106,8 @@ func (p *plan) callReferences(ctx context.Context, k problem.Case, j *jury) {
 			return
 		}
 		tries++
-		reference := p.runner.Subject(c, k, func(answer problem.Answer) error { return j.hear(&contender{Contender: c}, answer) })
+		outsider := &contender{Contender: c}
+		reference := p.runner.Subject(c, k, func(answer problem.Answer) error { return j.hear(outsider, answer) })
 		reference.FindPace(ctx, max(p.slowCall, verifyLimit))
 	}
 }
@@ -129,14 +130,32 @@ func (p *plan) countVotes(w *workload, j *jury) {
 	}
 	last := agreeing[len(agreeing)-1]
 	j.agreed, w.Answer = &last.answer, last.answer.Text
-	switch {
-	case last.answer.Source != "":
+	if last.answer.Source != "" {
 		w.Check = "published in " + last.answer.Source
-	case len(agreeing) == 1:
-		w.Check = "not cross-checked: no other strategy could answer"
-	default:
-		w.Check = fmt.Sprintf("cross-checked by %s and %s", last.voter.Label, human.Plural(len(agreeing)-1, "other"))
+		return
 	}
+	for _, v := range agreeing {
+		if !slices.Contains(w.witnesses, v.voter) {
+			w.witnesses = append(w.witnesses, v.voter)
+		}
+	}
+}
+
+// crossCheck says who agreed on the answer. One that has proved wrong anywhere is no witness.
+func (w *workload) crossCheck() string {
+	var names []string
+	for _, c := range w.witnesses {
+		if c.failure == "" {
+			names = append(names, c.Label)
+		}
+	}
+	switch len(names) {
+	case 0, 1:
+		return "not cross-checked: no other strategy could answer"
+	case 2:
+		return "cross-checked by " + human.List(names)
+	}
+	return fmt.Sprintf("cross-checked by %s and %s", names[len(names)-1], human.Plural(len(names)-1, "other"))
 }
 
 // CrossCheck sets an answer against that of the most advanced other variant that can give one, in this process.

@@ -76,7 +76,8 @@ var allowances = map[string]allowance{
 // A workload is a case with the contenders that run it.
 type workload struct {
 	*runfile.Workload
-	entrants []*entrant
+	entrants  []*entrant
+	witnesses []*contender // that agreed on an answer which is not published
 }
 
 // An entrant is one contender on one workload.
@@ -210,6 +211,9 @@ func (r *race) blame(w *workload, e *entrant) {
 // save writes the run so far. A contender that has failed anywhere loses its times everywhere.
 func (r *race) save() error {
 	for _, w := range r.workloads {
+		if len(w.witnesses) > 0 {
+			w.Check = w.crossCheck()
+		}
 		for _, e := range w.entrants {
 			e.Error, e.Samples = cmp.Or(e.contender.failure, e.Error), nil
 			if e.Error == "" && r.run.Rounds > 0 {
