@@ -9,11 +9,14 @@ printed=$(bin/bench run --brief --out "$dir" "$@")
 status=$?
 test -n "$printed" || exit $status
 printf '%s\n' "$printed" | sed '/^Verdict$/,$d'
-first=$(sed -n 's|^Benchmark[^/]*/\([a-z]*\)=\([^/]*\)/.*|/\1:"\2"|p' "$dir/bench.txt" 2>/dev/null | head -1)
-if test -n "$first"; then
-	echo "bench.txt through benchstat, which shows typical times: $(echo "${first#*:}" | tr -d '"')"
+# The board of the first table, and its steady times if the core was ever quiet enough to have them.
+board=$(printf '%s\n' "$printed" | sed -n 's/^\([0-9][0-9]*x[0-9][0-9]*\): .*/\1/p' | head -1)
+if test -n "$board" && test -s "$dir/bench.txt"; then
+	unit=sec/op kind=typical
+	if grep -q "/board=$board/.* steady-ns/op" "$dir/bench.txt"; then unit=steady-sec/op kind=steady; fi
+	echo "bench.txt through benchstat: the $kind times on $board"
 	# Rivals have no meaningful mean.
-	bin/benchstat -filter ".unit:sec/op $first" -table '' -row /strategy -col '' "$dir/bench.txt" | sed '/^geomean/d; s/^/  /'
+	bin/benchstat -filter ".unit:$unit /board:$board" -table '' -row /strategy -col '' "$dir/bench.txt" | sed '/^geomean/d; s/^/  /'
 	echo
 fi
 printf '%s\n' "$printed" | sed -n '/^Verdict$/,$p'
