@@ -9,10 +9,18 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # the merge base must be there
+          fetch-depth: 2 # the merge and its parents
       - uses: actions/setup-go@v6
         with:
           go-version: stable
+          cache: false
+      - uses: actions/cache@v4 # unlike that of setup-go, this cache is saved again by every run
+        with:
+          path: |
+            ~/.cache/go-build
+            ~/go/pkg/mod
+          key: bench-${{ runner.os }}-${{ github.sha }}
+          restore-keys: bench-${{ runner.os }}-
       - name: Install bench
         env:
           SOURCE: ${{ vars.TOURBENCH_GIT_URL }} # tourbench is not published, so name your clone of it
@@ -20,10 +28,9 @@ jobs:
           git clone --depth 1 -- "$SOURCE" "$RUNNER_TEMP/tourbench"
           go -C "$RUNNER_TEMP/tourbench" install ./cmd/bench
       - name: Compare
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+        # HEAD is the merge, and its first parent is the base branch as it is now. bench.toml holds the settings.
         run: >-
-          bench compare "$BASE...HEAD" --package ./... --gate sec/op,allocs/op
+          bench compare HEAD^1 HEAD
           --format markdown --out "$RUNNER_TEMP/compare" >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: failure()
