@@ -1,5 +1,5 @@
 // Package cli gives problems a command line: list, verify, run, profile, tune, explain, report,
-// compare, bisect and machine.
+// compare, bisect, history and machine.
 //
 //	func main() { cli.Main(queens) }
 //
@@ -62,6 +62,7 @@ func Command(problems ...bench.Any) *cobra.Command {
 		a.tuneCommand(),
 		a.compareCommand(),
 		a.bisectCommand(),
+		a.historyCommand(),
 		&cobra.Command{
 			Use:    worker.Command,
 			Hidden: true,

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -52,23 +53,30 @@ func (a *app) compareCommand() *cobra.Command {
 		if *out != "" {
 			writeErr = console.Failure(comparison.Write(*out))
 		}
-		printErr := printComparison(comparison, format.Value)
+		printErr := printResult(comparison, format.Value, comparison.Warnings)
 		return cmp.Or(writeErr, comparison.Err(*strict), printErr)
 	}
 	return cmd
 }
 
-func printComparison(c *compare.Comparison, format string) error {
+// A result can be printed in every format. Its JSON and its Markdown hold its warnings.
+type result interface {
+	json.Marshaler
+	Markdown() string
+	Text() string
+}
+
+func printResult(r result, format string, warnings []string) error {
 	switch format {
 	case "json":
-		return console.PrintJSON(c)
+		return console.PrintJSON(r)
 	case "markdown":
-		console.Print(c.Markdown())
+		console.Print(r.Markdown())
 	default:
-		for _, warning := range c.Warnings {
+		for _, warning := range warnings {
 			console.Note("warning: " + warning)
 		}
-		console.Print(c.Text())
+		console.Print(r.Text())
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (m measurements) claims() string {
 
 func (m measurements) ladder() string {
 	return m.gains([]step{
-		{"6x6", "naive", "womack"}, {"6x6", "naive", "bytegrid"}, {"6x6", "bytegrid", "bitboard"}, {"6x6", "bytegrid", "iterative"},
+		{"6x6", "naive", "womack"}, {"6x6", "naive", "bytegrid"}, {"6x6", "bytegrid", "bitboard"}, {"6x6", "bitboard", "iterative"},
 		{"6x6", "bytegrid", "pruned"}, {"7x7", "pruned", "batch-go"}, {"7x7", "batch-go", "batch"}, {"7x7", "batch", "lookahead"},
 		{"8x8", "lookahead", "frontier-map"}, {"12x12", "frontier-map", "frontier"},
 		{"knight-5x5", "graph-backtrack", "graph-bitboard"}, {"knight-6x6-closed", "graph-bitboard", "graph-sweep"},

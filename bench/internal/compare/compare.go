@@ -25,7 +25,7 @@ type Comparison struct {
 	Rows         []*Row
 	Warnings     []string
 	Explanations []Explanation
-	Alone        [2][]string // the benchmarks that only one side has
+	AloneIDs     [2][]sample.ID // the benchmarks that only one side has
 	Interrupted  bool
 
 	sides    [2]*sample.Set

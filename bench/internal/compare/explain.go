@@ -99,7 +99,7 @@ func (x explainer) explain(ctx context.Context, p *pair) (Explanation, error) {
 	if hasMoved(timed) || x.rowOf(p, sample.SpeedUnit).Regression {
 		errs = append(errs, x.addStatements(ctx, &e, found, calls))
 		e.sharesHold = busyAlike(p)
-		if x.Profiled || e.sharesHold && !e.isMostlyWork() {
+		if x.Profiled || !x.Unsampled && e.sharesHold && !e.isMostlyWork() {
 			errs = append(errs, e.addProfiles(ctx, found, [2]float64{timed.Old, timed.New}))
 		}
 	}

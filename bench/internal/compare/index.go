@@ -114,6 +114,15 @@ func (x index) explainsAbsence(id sample.ID) bool {
 	})
 }
 
+// Labels names some benchmarks as a comparison would.
+func Labels(ids []sample.ID) map[sample.ID]string {
+	var all []*sample.Series
+	for _, id := range ids {
+		all = append(all, &sample.Series{ID: id})
+	}
+	return newIndex(all, nil).labels()
+}
+
 // labels names each benchmark, with as much as it takes to tell it from its namesakes.
 func (x index) labels() map[sample.ID]string {
 	labels := map[sample.ID]string{}

@@ -54,7 +54,10 @@ func (c *Comparison) measure(ctx context.Context, contenders []contender, now tu
 		return err
 	}
 
-	contest := &turns.Contest{Budget: c.Budget - (now() - began), Timeout: c.Limit(), Now: now, Progress: c.Progress("comparing")}
+	contest := &turns.Contest{
+		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout,
+		Timeout: c.Limit(), Now: now, Progress: c.Progress("comparing"),
+	}
 	for _, p := range c.pairs {
 		if p.fault() != "" {
 			continue

@@ -19,15 +19,18 @@ type Options struct {
 
 	// Target has the package, from the module's root, and how to build and run it.
 	gobuild.Target
-	Prepare           string // a shell command for each checkout
-	Variants          [2]Variant
-	BenchmarksFromNew bool
-	All               bool                 // time even what the change cannot reach
-	Only              func(sample.ID) bool // if it is set, it chooses the benchmarks
-	Budget            time.Duration
+	Prepare             string // a shell command for each checkout
+	Variants            [2]Variant
+	BenchmarksFromNew   bool
+	All                 bool                 // time even what the change cannot reach
+	Only                func(sample.ID) bool // if it is set, it chooses the benchmarks
+	OnlyReached         bool                 // do not even run what the change cannot reach
+	Rounds, FirstLayout int                  // as for a turns.Contest
+	Budget              time.Duration
 
 	Explained int  // the most regressions to explain
 	Profiled  bool // even those that their statements explain
+	Unsampled bool // none of them
 	Progress  func(label string) func(done float64)
 	Notify    func(message string)
 }

@@ -93,7 +93,7 @@ func (c *Comparison) match() {
 		case old.Failure != "":
 			c.leaveOut(&pair{label: oldLabels[id], old: old, new: new(sample.Series)})
 		case !after.explainsAbsence(id):
-			c.Alone[0] = append(c.Alone[0], oldLabels[id])
+			c.AloneIDs[0] = append(c.AloneIDs[0], id)
 		}
 	}
 	if crashed := c.sides[1]; crashed.Crash != "" {
@@ -103,7 +103,11 @@ func (c *Comparison) match() {
 	if crash := c.sides[0].Crash; crash != "" {
 		c.warn("the old side did not finish: %s", crash)
 	}
-	for side, names := range c.Alone {
+	for side, labels := range [2]map[sample.ID]string{oldLabels, newLabels} {
+		var names []string
+		for _, id := range c.AloneIDs[side] {
+			names = append(names, labels[id])
+		}
 		if len(names) > 0 {
 			c.warn("not compared, as on the %s side only: %s", ages[side], human.Some(names))
 		}
@@ -116,7 +120,7 @@ func (c *Comparison) admit(p *pair, hasCounterpart bool) {
 	case p.new.Failure != "":
 		c.pairs = append(c.pairs, p)
 	case !hasCounterpart:
-		c.Alone[1] = append(c.Alone[1], p.label)
+		c.AloneIDs[1] = append(c.AloneIDs[1], p.new.ID)
 	default:
 		c.checkConditions(p)
 		c.pairs = append(c.pairs, p)

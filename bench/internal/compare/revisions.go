@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/reach"
@@ -52,7 +54,7 @@ func (c *Comparison) revisions(ctx context.Context) error {
 		}
 	}
 	if c.BenchmarksFromNew {
-		if err := builds[0].borrowTests(ctx, builds[1]); err != nil {
+		if err := builds[0].BorrowTests(ctx, builds[1]); err != nil {
 			return err
 		}
 	}
@@ -76,21 +78,25 @@ func Builds(ctx context.Context, builds [2]*Build, o Options) (*Comparison, erro
 var ErrOldSide = errors.New("cannot build the old side")
 
 func (c *Comparison) compareBuilds(ctx context.Context, builds [2]*Build) error {
+	change := reach.Between(builds[0].Top, builds[1].Top)
+	scopes := c.scopes(ctx, builds, change)
+	if c.OnlyReached && builds[1].Failure() == "" && !slices.ContainsFunc(slices.Collect(maps.Values(scopes)), (*reach.Reach).ReachesAny) {
+		return ctx.Err()
+	}
 	if err := Link(ctx, c.Progress("building"), builds[:]...); err != nil {
 		return err
 	}
 	if failure := builds[0].Failure(); failure != "" && len(builds[0].Tests()) == 0 {
 		return fmt.Errorf("%w, %s: %s", ErrOldSide, c.Sides[0], failure)
 	}
-	change := reach.Between(builds[0].Top, builds[1].Top)
 	if slices.Contains(change.Files, builds[1].settingsFile()) {
 		c.warn("the change edits %s, and the settings in force are those of the working tree", settings.FileName)
 	}
-	contenders := c.contenders(ctx, builds, change)
+	contenders := c.contenders(builds, scopes)
 	if err := c.measure(ctx, contenders, turns.WallClock); err != nil {
 		return err
 	}
-	if len(c.sides[0].Series)+len(c.sides[1].Series) == 0 {
+	if !c.OnlyReached && len(c.sides[0].Series)+len(c.sides[1].Series) == 0 {
 		return gobuild.NoMatch(ctx, cmp.Or(c.Bench, "."), builds[1].Tests()...)
 	}
 	if !c.Interrupted {
@@ -100,15 +106,39 @@ func (c *Comparison) compareBuilds(ctx context.Context, builds [2]*Build) error 
 	return nil
 }
 
-// contenders sets the packages of the two sides against each other by their folders, since a module may be renamed.
-func (c *Comparison) contenders(ctx context.Context, builds [2]*Build, change *reach.Change) (all []contender) {
-	folders := slices.Concat(builds[1].folders, builds[0].folders)
-	for at, folder := range folders {
-		if slices.Index(folders, folder) < at {
+// folders lists those of the packages of either side. Packages are matched by them, since a module may be renamed.
+func folders(builds [2]*Build) []string {
+	all := slices.Clone(builds[1].folders)
+	for _, folder := range builds[0].folders {
+		if builds[1].packages[folder] == nil {
+			all = append(all, folder)
+		}
+	}
+	return all
+}
+
+// scopes finds what the change reaches in each package.
+func (c *Comparison) scopes(ctx context.Context, builds [2]*Build, change *reach.Change) map[string]*reach.Reach {
+	var lists sync.WaitGroup
+	for _, b := range builds {
+		lists.Go(func() { b.List(ctx) })
+	}
+	lists.Wait()
+	found, progress := map[string]*reach.Reach{}, c.Progress("reading the change")
+	all := folders(builds)
+	for done, folder := range all {
+		progress(float64(done) / float64(len(all)))
+		found[folder] = c.reachInto(ctx, change, [2]*builtPackage{builds[0].packages[folder], builds[1].packages[folder]})
+	}
+	return found
+}
+
+func (c *Comparison) contenders(builds [2]*Build, scopes map[string]*reach.Reach) (all []contender) {
+	for _, folder := range folders(builds) {
+		packages, scope := [2]*builtPackage{builds[0].packages[folder], builds[1].packages[folder]}, scopes[folder]
+		if c.OnlyReached && !scope.ReachesAny() {
 			continue
 		}
-		packages := [2]*builtPackage{builds[0].packages[folder], builds[1].packages[folder]}
-		scope := c.reachInto(ctx, change, packages)
 		for _, procs := range c.Processors() {
 			next := contender{importPath: cmp.Or(packages[1], packages[0]).importPath, procs: procs, scope: scope}
 			for side, p := range packages {
@@ -117,7 +147,11 @@ func (c *Comparison) contenders(ctx context.Context, builds [2]*Build, change *r
 				case p.failure != "":
 					next.failures[side] = p.failure
 				case p.tests != nil:
-					next.sides[side] = p.tests.On(procs)
+					tests := p.tests.On(procs)
+					if c.OnlyReached {
+						tests.Run.Skip = gobuild.AlsoSkipping(tests.Run.Skip, scope.Unreached())
+					}
+					next.sides[side] = tests
 					c.notePlain(p.tests)
 				}
 			}

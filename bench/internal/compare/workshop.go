@@ -164,13 +164,9 @@ func (b *Build) lacksPackage() bool {
 
 // Link lists some builds, and links the first layout of each of their test binaries.
 func Link(ctx context.Context, progress func(done float64), builds ...*Build) error {
-	var lists, links errgroup.Group
-	for _, b := range builds {
-		lists.Go(func() error { b.List(ctx); return nil })
-	}
-	_ = lists.Wait() // a failure is kept with its package
 	var all []*builtPackage
 	for _, b := range builds {
+		b.List(ctx)
 		for _, folder := range b.folders {
 			if b.packages[folder].isLinked() {
 				all = append(all, b.packages[folder])
@@ -178,6 +174,7 @@ func Link(ctx context.Context, progress func(done float64), builds ...*Build) er
 		}
 	}
 	var done atomic.Int64
+	var links errgroup.Group
 	links.SetLimit(runtime.GOMAXPROCS(0))
 	for _, p := range all {
 		links.Go(func() error {
@@ -199,6 +196,34 @@ func (b *Build) Failure() string {
 		}
 	}
 	return ""
+}
+
+// NewFailure is Failure for the packages that build on an older side.
+func (b *Build) NewFailure(old *Build) string {
+	for _, folder := range b.folders {
+		wasBroken := old.packages[folder] != nil && old.packages[folder].failure != ""
+		if failure := b.packages[folder].failure; failure != "" && !wasBroken {
+			return failure
+		}
+	}
+	return ""
+}
+
+// Compiles reports whether every package does, tests included.
+func (b *Build) Compiles(ctx context.Context) bool {
+	return Link(ctx, func(float64) {}, b) == nil && b.Failure() == ""
+}
+
+// Packages returns those with tests, by their folders.
+func (b *Build) Packages(ctx context.Context) map[string]gobuild.Package {
+	b.List(ctx)
+	found := map[string]gobuild.Package{}
+	for folder, p := range b.packages {
+		if p.tests != nil {
+			found[folder] = p.tests.Package
+		}
+	}
+	return found
 }
 
 // Tests returns the test binaries that have not failed to build.
@@ -224,8 +249,8 @@ func (b *Build) settingsFile() string {
 	return filepath.ToSlash(within)
 }
 
-// borrowTests replaces the test files and test data of a copy with those of another side.
-func (b *Build) borrowTests(ctx context.Context, from *Build) error {
+// BorrowTests replaces the test files and test data of a copy with those of another side.
+func (b *Build) BorrowTests(ctx context.Context, from *Build) error {
 	from.List(ctx)
 	for folder, p := range from.packages {
 		own := filepath.Join(b.Dir, folder)

@@ -23,16 +23,21 @@ func Exactly(name string) string {
 	return "^Benchmark" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
-// RunPlain is that of turns.PlainSide.
-func (t *Tests) RunPlain(ctx context.Context, layout int, omit []string, length, limit time.Duration) *sample.Set {
+// AlsoSkipping adds some benchmarks to a pattern for -skip.
+func AlsoSkipping(pattern string, names []string) string {
 	var skips []string
-	if t.Run.Skip != "" {
-		skips = append(skips, t.Run.Skip)
+	if pattern != "" {
+		skips = append(skips, pattern)
 	}
-	for _, name := range omit {
+	for _, name := range names {
 		skips = append(skips, Exactly(name))
 	}
-	return t.runPlain(ctx, layout, limit, "-test.benchtime="+length.String(), "-test.skip="+strings.Join(skips, "|"))
+	return strings.Join(skips, "|")
+}
+
+// RunPlain is that of turns.PlainSide.
+func (t *Tests) RunPlain(ctx context.Context, layout int, omit []string, length, limit time.Duration) *sample.Set {
+	return t.runPlain(ctx, layout, limit, "-test.benchtime="+length.String(), "-test.skip="+AlsoSkipping(t.Run.Skip, omit))
 }
 
 // ProfilePlain writes the profiles of a whole run of one benchmark, untimed code included.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"go/token"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -148,6 +149,33 @@ func (r *Reach) Reaches(benchmark string) (reached bool, reason string) {
 	}
 	return true, "its function was not found"
 }
+
+// functions lists the benchmark functions of either side, less the word Benchmark.
+func (r *Reach) functions() []string {
+	var names []string
+	for _, p := range r.programs {
+		for symbol := range p {
+			for _, root := range r.roots {
+				if name, ok := strings.CutPrefix(symbol, root+".Benchmark"); ok && token.IsIdentifier("_"+name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Unreached lists the benchmark functions that are known to be out of reach.
+func (r *Reach) Unreached() []string {
+	return slices.DeleteFunc(r.functions(), func(name string) bool {
+		reached, _ := r.Reaches(name)
+		return reached
+	})
+}
+
+// ReachesAny reports whether any benchmark needs timing.
+func (r *Reach) ReachesAny() bool { return r.doubt != "" || len(r.Unreached()) < len(r.functions()) }
 
 // symbolPrefix is how the names of a package's symbols start: with the dots of its last element escaped.
 func symbolPrefix(path string) string {
