@@ -70,7 +70,7 @@ func (c *Contest) sampleLengths(m *Match) (least, most float64) {
 		return shortestTurn, shortestTurn
 	}
 	most = min(max(c.Budget.Seconds()/wantedSamples/float64(len(c.open)), shortest), longest)
-	return max(shortest, most/4), most
+	return shortest, most
 }
 
 // refereeLength is the seconds of a long turn.

@@ -5,7 +5,7 @@
 // it is told to. There it makes so many calls, a turn, and waits while the other side has one:
 //
 //	old   warm-up . ██ . . ██ ██ . . ██
-//	new   . warm-up . ██ ██ . . ██ ██ .     a millisecond each
+//	new   . warm-up . ██ ██ . . ██ ██ .     two milliseconds each
 //
 // Whatever disturbs the machine lasts longer than that, and so falls on both. A side's time is the
 // sum of its turns by the wall clock, less its wait for a core. So a sleep or a lock counts, and a

@@ -19,7 +19,8 @@ type Pace struct {
 }
 
 const (
-	shortestTurn = 1e-3
+	shortestTurn = 2e-3
+	threadedTurn = 6e-3 // threads take a while to start and to finish
 	longestTurn  = 0.75
 	mostCalls    = 1e9 // as in go test
 )
@@ -54,7 +55,7 @@ func findPace(p Process, first Turn, timeout time.Duration) (pace Pace, last Tur
 		return Pace{Call: one.seconds(), Overhead: untimed(one), FirstCounts: isAlike}, one, nil
 	}
 
-	wanted := min(max(2*shortestTurn, 4*one.seconds()), 0.25)
+	wanted := min(max(shortestTurn, 4*one.seconds()), 0.25)
 	tolerable := 0.02 + 1.5*untimed(one)
 	last = one
 	for last.Calls == 1 || last.seconds() < wanted && untimed(last) < tolerable && last.Calls < mostCalls {
@@ -70,7 +71,7 @@ func findPace(p Process, first Turn, timeout time.Duration) (pace Pace, last Tur
 
 	calls := float64(last.Calls)
 	pace = Pace{Call: last.seconds() / calls, Overhead: untimed(one), Bytes: last.Bytes / calls, HeapGoal: last.HeapGoal}
-	pace.Threaded = last.Demand > last.Wall*12/10
+	pace.Threaded = last.Demand > last.Wall*14/10
 	pace.Untimed = max(0, untimed(last)-1.2*untimed(one)) / calls
 	if one.seconds() > 1.5*pace.Call && last.seconds() > 2*one.seconds() {
 		pace.Call = (last.seconds() - one.seconds()) / (calls - 1)
@@ -99,12 +100,21 @@ func quickestCall(p Process, timeout time.Duration) (Turn, error) {
 func (p Pace) leastTurn() float64 {
 	const openings, overheadShare, longestForOverhead = 50, 0.5, 0.1
 	length := max(shortestTurn, openings*p.Opening, min(overheadShare*p.Overhead, longestForOverhead))
-	if p.collectionPeriod() > 0 {
+	if p.Threaded {
+		length = max(length, threadedTurn)
+	}
+	if period := p.collectionPeriod(); period > 0 {
 		// A collection that starts near the end of a turn finishes unseen.
-		const collections = 8
-		length = max(length, collections*p.collection())
+		const collections, longestForPeriod = 8, 8e-3
+		length = max(length, collections*p.collection(), min(period, longestForPeriod))
 	}
 	return min(length, longestTurn)
+}
+
+// warmUp is the seconds of calls after which a fresh process has touched the heap that it will go on using.
+func (p Pace) warmUp() float64 {
+	const shortest, longest, periods = 1e-3, 0.025, 1.5
+	return min(max(shortest, periods*p.collectionPeriod()), longest)
 }
 
 // collection estimates the seconds that one takes, from the live heap.

@@ -16,8 +16,8 @@ type player struct {
 	at      *Benchmark
 }
 
-// arrive goes to a benchmark, and warms it up for turns of so many calls.
-func (p *player) arrive(ctx context.Context, b *Benchmark, calls int) (first Turn, err error) {
+// arrive goes to a benchmark, and warms it up.
+func (p *player) arrive(ctx context.Context, b *Benchmark) (first Turn, err error) {
 	if p.process == nil {
 		if p.process, err = p.suite.start(ctx, p.layout); err != nil {
 			return first, err
@@ -28,11 +28,12 @@ func (p *player) arrive(ctx context.Context, b *Benchmark, calls int) (first Tur
 	if errors.Is(err, ErrEnd) {
 		err = &Fault{Kind: Failed, Name: b.Name, Message: "it did not run again under the same name"}
 	}
-	// RunParallel sizes its batches by the turn before, so it takes two to get them right.
-	const longestWarmUp, dear = 2e-3, 0.05
-	for _, share := range []int{8, 2} {
-		if err == nil && b.Pace.Seconds(1) < dear {
-			_, err = p.take(Order{Calls: min(max(1, calls/share), b.Pace.CallsIn(longestWarmUp)), Core: AnyCore})
+	// RunParallel sizes its batches by the turn before, so it takes two to get them right. After a long first call, none is needed.
+	const dear = 0.05
+	for _, share := range []float64{0.1, 1} {
+		length := share * b.Pace.warmUp()
+		if err == nil && b.Pace.perCall() < length && b.Pace.Seconds(1) < dear {
+			_, err = p.take(Order{Calls: b.Pace.CallsIn(length), Core: AnyCore})
 		}
 	}
 	return first, err

@@ -53,16 +53,14 @@ type visit struct {
 
 func (v *visit) play(ctx context.Context) error {
 	var firsts [2]Reading
-	var firstCalls time.Duration
+	began := v.table.Now()
 	for _, side := range v.table.order() {
-		first, err := v.players[side].arrive(ctx, v.Sides[side], v.calls(v.length)[side])
+		first, err := v.players[side].arrive(ctx, v.Sides[side])
 		if err != nil {
 			return err
 		}
 		firsts[side] = sum([]Turn{first}, v.table.layout)
-		firstCalls += first.Total
 	}
-	began := v.table.Now()
 	round, err := firsts, error(nil)
 	if !v.Sides[Old].Pace.FirstCounts || !v.Sides[New].Pace.FirstCounts {
 		round, err = v.refereedRound()
@@ -75,7 +73,7 @@ func (v *visit) play(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v.cost = firstCalls + v.table.Now() - began
+	v.cost = v.table.Now() - began
 	if v.worksBetweenTurns() {
 		v.descend("it keeps working between its turns")
 	}
@@ -99,8 +97,7 @@ func (v *visit) worksBetweenTurns() bool {
 func (v *visit) shortTurns() ([2]Reading, error) {
 	least, most := v.table.sampleLengths(v.Match)
 	for _, b := range v.Sides {
-		const periods = 2
-		least = max(least, min(periods*b.Pace.collectionPeriod(), longestTurn))
+		least = max(least, min(b.Pace.collectionPeriod(), longestTurn))
 	}
 	// The same calls in every round would always catch the same number of collections.
 	calls := v.calls(v.length * (0.8 + 0.4*rand.Float64()))
@@ -110,7 +107,7 @@ func (v *visit) shortTurns() ([2]Reading, error) {
 		if err := v.exchange(calls, &taken); err != nil {
 			return [2]Reading{}, err
 		}
-		const short = 0.02
+		const short = 0.004
 		spent, isUneven := whole*float64(len(taken[Old])), len(taken[Old])%2 == 1 && whole < short
 		if spent >= least && !isUneven && (spent+whole > most || v.isPrecise(taken)) {
 			return v.readings(taken), nil
@@ -120,7 +117,7 @@ func (v *visit) shortTurns() ([2]Reading, error) {
 
 // isPrecise reports whether the ratio of some turns is known well enough that a few rounds will settle the match.
 func (v *visit) isPrecise(taken [2][]Turn) bool {
-	const fewest, share, finest = 2, 0.3, 0.005
+	const fewest, share, finest = 3, 0.3, 0.002
 	logs := make([]float64, len(taken[Old]))
 	for i := range logs {
 		logs[i] = math.Log(max(1e-9, taken[New][i].seconds()) / max(1e-9, taken[Old][i].seconds()))
