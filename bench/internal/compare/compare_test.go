@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tourbench/tourbench/bench/internal/benchtext"
+	"github.com/tourbench/tourbench/bench/internal/sample"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -43,13 +44,17 @@ func TestFiles(t *testing.T) {
 	}{
 		"same":                {plain, plain, "no difference", false},
 		"UTF-16":              {utf16, samples(10, 1980, 1, ""), "slower: REGRESSION", true},
-		"log lines":           {chatty, samples(10, 500, 1, ""), "10  faster", false},
+		"log lines":           {chatty, samples(10, 500, 1, ""), "10  stored       faster", false},
 		"under the threshold": {plain, samples(10, 1030, 1, ""), "slower", false},
 		"noisy":               {samples(10, 1000, 100, ""), samples(10, 1100, 100, ""), "too noisy to tell", false},
 		"one sample":          {samples(1, 1000, 0, ""), samples(1, 2000, 0, ""), "too few samples", true},
 		"other processors":    {plain, strings.ReplaceAll(plain, "-8", "-2"), "no difference", false},
 		"recursions":          {samples(6, 900, 1, "1078928 recursions/op"), samples(6, 900, 1, "1078927 recursions/op"), "1,078,928 → 1,078,927 recursions (-1)", false},
 		"wrong count":         {samples(6, 900, 1, "824 tours/op 9 recursions/op"), samples(6, 90, 1, "823 tours/op 9 recursions/op"), "WRONG COUNT: 824 became 823", true},
+		"half the steps":      {samples(6, 900, 1, "7 answer/op 100 steps/op 3 cycles/step"), samples(6, 450, 1, "7 answer/op 50 steps/op 3 cycles/step"), "100 → 50 steps", false},
+		"a walk's steps":      {samples(6, 900, 1, "100 steps/op 9 squares/op"), samples(6, 900, 1, "50 steps/op 9 squares/op"), "WRONG COUNT: 100 became 50", true},
+		"steady times":        {samples(6, 900, 90, "500 steady-ns/op"), samples(6, 2000, 90, "501 steady-ns/op"), "stored, steady  no difference", false},
+		"stray bytes":         {samples(6, 900, 1, "0 B/op") + samples(1, 900, 1, "3 B/op"), samples(7, 900, 1, "0 B/op"), "no difference", false},
 		"failure":             {plain, "--- FAIL: BenchmarkSort-8\n", "FAILED", true},
 		"machines":            {"cpu: A\n" + plain, "cpu: B\n" + plain, "the machines differ", false},
 		"cycle sources":       {samples(6, 9, 0, "3 cycles/recursion"), samples(6, 9, 0, "3 est-cycles/recursion"), "the cycle sources differ", false},
@@ -88,8 +93,8 @@ func FuzzBenchmarkFile(f *testing.F) {
 	})
 }
 
-func comparisonOf(before, after *benchtext.Results) *Comparison {
-	return &Comparison{Options: Options{Threshold: 0.05}, sides: [2]*side{{before, map[string]float64{}}, {after, map[string]float64{}}}}
+func comparisonOf(before, after *sample.Set) *Comparison {
+	return &Comparison{Options: Options{Threshold: 0.05}, sides: [2]*sample.Set{before, after}}
 }
 
 func TestInputsThatAreEasyToMisread(t *testing.T) {
@@ -134,19 +139,17 @@ func TestInputsThatAreEasyToMisread(t *testing.T) {
 
 func TestIdenticalCodeSeldomFailsHoweverManyRows(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	noisy := func(rows, samples int) *benchtext.Results {
-		results := new(benchtext.Results)
+	noisy := func(rows, samples int) *sample.Set {
+		set := new(sample.Set)
 		for row := range rows {
-			times := make([]float64, samples)
-			for i := range times {
-				times[i] = math.Exp(random.ExpFloat64() / 3)
+			s := &sample.Series{ID: sample.ID{Name: fmt.Sprint("Row", row)}}
+			for range samples {
+				s.Samples = append(s.Samples, sample.Sample{Values: map[string]float64{sample.TimeUnit: math.Exp(random.ExpFloat64() / 3)}})
 			}
-			results.Series = append(
-				results.Series,
-				&benchtext.Series{Name: fmt.Sprint("Row", row), Values: map[string][]float64{benchtext.TimeUnit: times}},
-			)
+			benchtext.Describe(s, nil)
+			set.Series = append(set.Series, s)
 		}
-		return results
+		return set
 	}
 	for _, rows := range []int{1, 33, 300} {
 		for _, samples := range []int{4, 7, 10} {
@@ -165,5 +168,21 @@ func TestIdenticalCodeSeldomFailsHoweverManyRows(t *testing.T) {
 				t.Errorf("%d rows of %d samples: %d false alarms in %d", rows, samples, alarms, trials)
 			}
 		}
+	}
+}
+
+func TestExactCountsDoNotExcuseTooFewTimes(t *testing.T) {
+	c := comparisonOf(benchtext.Read(samples(3, 100, 1, "1 allocs/op")), benchtext.Read(samples(3, 1000, 1, "1 allocs/op")))
+	c.Gate = []string{"sec/op", "allocs/op"}
+	if err := c.judgeStored(); err != nil || console.Status(c.Err(false)) != console.ExitBadInput {
+		t.Errorf("%v, %v", err, c.Err(false))
+	}
+}
+
+func TestAColumnIsAMeasuredValueEvenIfTheRatioIsInfinite(t *testing.T) {
+	sometimes := samples(3, 100, 1, "0 B/op") + samples(3, 100, 1, "1 B/op")
+	c := comparisonOf(benchtext.Read(sometimes), benchtext.Read(samples(6, 100, 1, "64 B/op")))
+	if err := c.judgeStored(); err != nil || c.Rows[1].Old != 0.5 || c.Rows[1].New != 64 {
+		t.Errorf("%+v, %v", c.Rows[1], err)
 	}
 }

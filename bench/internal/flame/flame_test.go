@@ -74,7 +74,7 @@ func TestSearchTooDeepForAnyWholeSample(t *testing.T) {
 		t.Fatal(err)
 	}
 	searching := 0
-	for s := range cpu.samples {
+	for s := range cpu.samples(valueIndex) {
 		text := names(s)
 		if !strings.Contains(text, "descend") {
 			continue

@@ -70,7 +70,7 @@ func TestAnInterruptedRoundIsDropped(t *testing.T) {
 	var order []int
 	var subjects []*Subject
 	for i := range 3 {
-		subjects = append(subjects, &Subject{seconds: 1, Take: func(context.Context, Order) (Reading, error) {
+		subjects = append(subjects, &Subject{method: wall{}, seconds: 1, Take: func(context.Context, Order) (Reading, error) {
 			order = append(order, i)
 			if len(order) == 8 {
 				interrupt()

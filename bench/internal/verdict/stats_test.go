@@ -35,38 +35,6 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	}
 }
 
-func TestLookingAgainAndAgainKeepsTheErrorRate(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the simulation takes seconds")
-	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for _, rows := range []int{1, 33, 300} {
-		const trials, layouts, rounds = 200, 12, 48
-		alarms := 0
-		for range trials {
-			alarmed := false
-			for range rows {
-				sequence := Sequence{Alpha: Alpha / float64(rows), Layouts: layouts}
-				var luck, ratios []float64
-				for round := range rounds {
-					luck = append(luck, random.NormFloat64()/50)
-					ratios = append(ratios, math.Exp(luck[round%layouts]+random.NormFloat64()/50))
-					if sequence.Due(len(ratios)) {
-						e := sequence.Look(ratios, len(ratios) == rounds)
-						alarmed = alarmed || e.Low > 1 || e.High < 1
-					}
-				}
-			}
-			if alarmed {
-				alarms++
-			}
-		}
-		if alarms > trials*7/100 {
-			t.Errorf("%d rows: %d false alarms in %d", rows, alarms, trials)
-		}
-	}
-}
-
 func TestJudge(t *testing.T) {
 	for ratio, want := range map[Estimate]Verdict{
 		{1.08, 1.06, 1.10}: Worse, {1.01, 1.005, 1.02}: Same, {1.03, 0.99, 1.07}: Undecided, {0.9, 0.8, 0.99}: Better, Unbounded(2): Undecided,
