@@ -62,7 +62,13 @@ const everyObjection = ^objectionSet(0)
 
 func objections(short, long [2]Reading) (found objectionSet) {
 	const timeTolerance, ratioTolerance, allocsTolerance = 0.08, 0.05, 0.02
+	// A long turn that had to share its core is no sure witness.
+	var doubt float64
+	for _, r := range long {
+		doubt = max(doubt, r.Queued.Seconds()/r.Wall.Seconds()/4)
+	}
 	check := func(inShort, inLong, tolerance float64) {
+		tolerance += doubt
 		found <<= 2
 		switch difference := math.Log(inShort / inLong); {
 		case difference > tolerance:

@@ -139,6 +139,8 @@ func (a *agentState) collect(b *B) {
 // runAll goes through the top-level benchmarks, and back to one if the harness wants what has been passed.
 func (a *agentState) runAll(main *B, all []InternalBenchmark) {
 	if a.on {
+		a.timer.runtime.atStart = runtime.NumGoroutine()
+		a.timer.runtime.read() // the first reading allocates
 		a.awaitSeek()
 	}
 	for next := 0; !a.quitting; {

@@ -83,7 +83,7 @@ func (ts *agentThreads) since() (use agentUse) {
 		use.busiest = max(use.busiest, t.cpu)
 	}
 	for _, t := range ts.all {
-		if t.cpu >= use.busiest/10 {
+		if t.cpu >= use.busiest/20 {
 			use.cpu += t.cpu
 			use.queued += t.queued
 		}

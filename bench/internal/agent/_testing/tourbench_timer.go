@@ -2,6 +2,7 @@ package testing
 
 import (
 	"runtime"
+	"runtime/metrics"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -10,6 +11,7 @@ import (
 // An agentTimer adds up the stretches in which a benchmark's timer ran. Nothing here may allocate.
 type agentTimer struct {
 	threads agentThreads
+	runtime agentRuntime
 	watched bool          // the threads were read as this stretch began
 	last    time.Duration // the length of the stretch before
 
@@ -31,6 +33,7 @@ func (a *agentState) startTimer(b *B) {
 	const tiny = 50 * time.Microsecond
 	t := &a.timer
 	if t.watched = t.stretches == 0 || t.last > tiny; t.watched {
+		t.runtime.read()
 		t.threads.mark()
 	}
 }
@@ -48,15 +51,12 @@ func (a *agentState) stopTimer(b *B, wall time.Duration) time.Duration {
 		return wall
 	}
 	t := &a.timer
-	use := agentUse{cpu: wall}
+	use, queued := agentUse{cpu: wall}, time.Duration(0)
 	if t.watched {
 		use = t.threads.since()
+		queued = t.waitOf(use, wall, len(a.running))
 	}
 	a.probe.stopTimer()
-	// Threads that wait side by side delay the result once. No idle machine could beat the busiest thread, or use more cores.
-	sideBySide := max(1, float64(use.cpu+use.queued)/float64(max(1, wall)))
-	least := max(use.busiest, use.cpu/time.Duration(runtime.NumCPU()))
-	queued := max(0, min(time.Duration(float64(use.queued)/sideBySide), wall-least))
 
 	t.stretches++
 	t.last = wall
@@ -64,7 +64,50 @@ func (a *agentState) stopTimer(b *B, wall time.Duration) time.Duration {
 	t.queued += queued
 	t.cpu += use.cpu
 	t.demand += use.cpu + use.queued
+	if t.watched && t.runtime.wasAlone {
+		t.demand -= max(0, use.cpu+use.queued-wall)
+	}
 	return wall - queued
+}
+
+// waitOf is the part of a stretch that an idle machine would have spared.
+func (t *agentTimer) waitOf(use agentUse, wall time.Duration, depth int) time.Duration {
+	before := t.runtime
+	t.runtime.read()
+	const testingsOwn = 1 // beside a goroutine for each parent of the benchmark
+	hasCompany := t.runtime.created != before.created || !t.runtime.countsCreated || runtime.NumGoroutine() > t.runtime.atStart+depth-1+testingsOwn
+	sequential := use.cpu - (t.runtime.collecting - before.collecting)
+	if t.runtime.wasAlone = !hasCompany && sequential <= wall*21/20; t.runtime.wasAlone {
+		// One goroutine may pass from thread to thread. Those that waited in vain for it delayed nothing.
+		return max(0, min(use.queued, wall-max(sequential, use.busiest)))
+	}
+	// Threads that wait side by side delay the result once. No idle machine could beat the busiest thread, or use more cores.
+	sideBySide := max(1, float64(use.cpu+use.queued)/float64(max(1, wall)))
+	least := max(use.busiest, use.cpu/time.Duration(runtime.NumCPU()))
+	return max(0, min(time.Duration(float64(use.queued)/sideBySide), wall-least))
+}
+
+// An agentRuntime is what the runtime says of work beside the benchmark's own goroutine.
+type agentRuntime struct {
+	atStart       int // goroutines
+	created       uint64
+	countsCreated bool          // as it does from Go 1.26 on
+	collecting    time.Duration // in the background
+	wasAlone      bool          // in the last stretch
+}
+
+var agentMetrics = []metrics.Sample{
+	{Name: "/sched/goroutines-created:goroutines"},
+	{Name: "/cpu/classes/gc/mark/dedicated:cpu-seconds"},
+	{Name: "/cpu/classes/gc/mark/idle:cpu-seconds"},
+}
+
+func (r *agentRuntime) read() {
+	metrics.Read(agentMetrics)
+	if r.countsCreated = agentMetrics[0].Value.Kind() == metrics.KindUint64; r.countsCreated {
+		r.created = agentMetrics[0].Value.Uint64()
+	}
+	r.collecting = time.Duration(1e9 * (agentMetrics[1].Value.Float64() + agentMetrics[2].Value.Float64()))
 }
 
 // An agentUse is what the threads that did a stretch's work spent in it.
