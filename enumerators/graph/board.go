@@ -11,6 +11,7 @@ import (
 )
 
 // A Piece is the leaps that it can make. The leap {A, B} is A cells along one axis and B along the other.
+// One without leaps is known by its name, and the zero Piece is the wazir.
 type Piece struct {
 	Name  string
 	Leaps [][2]int
@@ -38,6 +39,14 @@ func ParsePiece(text string) (Piece, error) {
 	return Piece{fmt.Sprintf("(%d,%d)-leaper", a, b), leaps}, nil
 }
 
+// withLeaps fills in a piece that has only a name. With no name either it is the wazir.
+func (p Piece) withLeaps() (Piece, error) {
+	if len(p.Leaps) > 0 {
+		return p, nil
+	}
+	return ParsePiece(cmp.Or(p.Name, "wazir"))
+}
+
 // Moves say which cells of a board are joined. Nothing blocks a leap.
 type Moves struct {
 	Piece    Piece
@@ -48,7 +57,11 @@ type Moves struct {
 // On returns the query for the tours of a board. Its vertices are the free cells, row by row, named by
 // their numbers as in a [tour.Tour]. A closed board gives a start only if it names one.
 func (m Moves) On(b tour.Board) (Query, error) {
-	if err := b.Validate(); err != nil {
+	err := b.Validate()
+	if err == nil {
+		m.Piece, err = m.Piece.withLeaps()
+	}
+	if err != nil {
 		return Query{}, err
 	}
 	vertexOf := slices.Repeat([]int{1}, b.Rows*b.Cols)
@@ -115,5 +128,6 @@ func (m Moves) from(c tour.Cell, b tour.Board) (cells []tour.Cell) {
 
 // ArePlain reports whether these are the moves of package tour: the wazir's, with no wrapping.
 func (m Moves) ArePlain() bool {
-	return slices.Equal(m.Piece.Leaps, [][2]int{{0, 1}}) && !m.WrapRows && !m.WrapCols
+	piece, _ := m.Piece.withLeaps() // an unknown one has none
+	return slices.Equal(piece.Leaps, [][2]int{{0, 1}}) && !m.WrapRows && !m.WrapCols
 }

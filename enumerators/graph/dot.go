@@ -1,0 +1,97 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/graph/formats/dot"
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"github.com/tourbench/tourbench/internal/human"
+)
+
+var dotSignature = regexp.MustCompile(`(?is)\A(\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{`)
+
+type dotReader struct {
+	*builder
+	weighted bool
+	looped   []string
+	err      error
+}
+
+func readDOT(text string) (File, error) {
+	file, err := dot.ParseString(text + "\n")
+	switch {
+	case err != nil:
+		return File{}, errors.New("it is not DOT: " + human.Line(err.Error()))
+	case len(file.Graphs) != 1:
+		return File{}, fmt.Errorf("it has %d graphs: give each its own file", len(file.Graphs))
+	}
+	r := dotReader{builder: newBuilder()}
+	if file.Graphs[0].Directed {
+		r.directedBy = "it is a digraph"
+	}
+	r.statements(file.Graphs[0].Stmts)
+	if r.weighted {
+		r.warn("weights are ignored")
+	}
+	if len(r.looped) > 0 {
+		r.warn("a loop is ignored, at %s", human.Some(r.looped))
+	}
+	if r.err != nil {
+		return File{}, errTooLarge
+	}
+	return r.finish()
+}
+
+// statements returns the vertices that they name, since a subgraph can be the end of an edge.
+func (r *dotReader) statements(all []ast.Stmt) (named []int) {
+	for _, statement := range all {
+		switch s := statement.(type) {
+		case *ast.NodeStmt:
+			named = append(named, r.ends(s.Node)...)
+		case *ast.Subgraph:
+			named = append(named, r.ends(s)...)
+		case *ast.EdgeStmt:
+			r.weighted = r.weighted || slices.ContainsFunc(s.Attrs, func(a *ast.Attr) bool { return a.Key == "weight" })
+			from := r.ends(s.From)
+			named = append(named, from...)
+			for edge := s.To; edge != nil; edge = edge.To {
+				to := r.ends(edge.Vertex)
+				r.join(from, to)
+				named, from = append(named, to...), to
+			}
+		}
+	}
+	return named
+}
+
+func (r *dotReader) ends(v ast.Vertex) []int {
+	if subgraph, ok := v.(*ast.Subgraph); ok {
+		return r.statements(subgraph.Stmts)
+	}
+	node, _ := v.(*ast.Node) // the only other kind
+	name := node.ID
+	if len(name) >= 2 && name[0] == '"' {
+		name = strings.ReplaceAll(name[1:len(name)-1], `\"`, `"`)
+	}
+	return []int{r.vertex(name)}
+}
+
+func (r *dotReader) join(from, to []int) {
+	for _, a := range from {
+		for _, b := range to {
+			switch {
+			case r.err != nil:
+				return
+			case a == b:
+				r.looped = append(r.looped, r.Names[a-1])
+			default:
+				r.err = r.addEdge(0, a, b)
+			}
+		}
+	}
+}
