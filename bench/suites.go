@@ -98,13 +98,14 @@ func walkRows(suite string) []row {
 }
 
 func graphRows(suite string) []row {
+	const blocks = "graph-blocks" // a knight's graph is one block, which it would hand to the sweep
 	switch suite {
 	case "historic":
 		return nil
 	case "full":
-		return []row{{name: "knight-5x5"}, {name: "knight-6x6-closed", skip: []string{"graph-backtrack"}}}
+		return []row{{name: "knight-5x5", skip: []string{blocks}}, {name: "knight-6x6-closed", skip: []string{"graph-backtrack", blocks}}}
 	}
-	return []row{{name: "knight-5x5"}}
+	return []row{{name: "knight-5x5", skip: []string{blocks}}}
 }
 
 // quickCases returns those of a built-in problem's quick suite. It takes any other that a user names too.

@@ -13,7 +13,8 @@ import (
 var bitboard = &search{
 	name:        "graph-bitboard",
 	idea:        "the graph in machine words, pruned by degree",
-	maxVertices: 64,
+	maxVertices: wordVertices,
+	glances:     true,
 	run: func(p graphsweep.Problem, t *tally) {
 		s := bitSearch{tally: *t}
 		for v, neighbours := range p.Neighbours {
@@ -34,6 +35,8 @@ var bitboard = &search{
 		*t = s.tally
 	},
 }
+
+const wordVertices = 64
 
 func word(members []bool) (set uint64) {
 	for v, isMember := range members {

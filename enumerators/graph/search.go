@@ -63,10 +63,7 @@ func (r root) closing(start int, neighbours []int, yield func(root) bool) bool {
 }
 
 func starts(p graphsweep.Problem) []int {
-	all := make([]int, len(p.Neighbours))
-	for v := range all {
-		all[v] = v
-	}
+	all := everyVertex(len(p.Neighbours))
 	switch {
 	case p.Start != graphsweep.Anywhere:
 		return []int{p.Start}
@@ -96,6 +93,7 @@ func (t *tally) enter() bool {
 type search struct {
 	name, idea  string
 	maxVertices int
+	glances     bool // at the graph first, for a plain obstacle
 	run         func(p graphsweep.Problem, t *tally)
 }
 
@@ -105,7 +103,7 @@ func (s *search) Info() tour.Info {
 
 func (s *search) Supports(q Query) error {
 	if q.Vertices > s.maxVertices {
-		return fmt.Errorf("%s takes at most %d vertices, and this graph has %d", s.name, s.maxVertices, q.Vertices)
+		return tooManyVertices(s.name, s.maxVertices, q)
 	}
 	return q.Validate()
 }
@@ -118,7 +116,9 @@ func (s *search) Count(ctx context.Context, q Query, o tour.Options) (tour.Resul
 		return tour.Result{}, fmt.Errorf("%s has no checkpoints: of the strategies for graphs, only graph-sweep has", s.name)
 	}
 	t := &tally{ctx: ctx}
-	s.run(q.problem(), t)
+	if p := q.problem(); q.obstacle(p) == "" || !s.glances {
+		s.run(p, t)
+	}
 	if err := ctx.Err(); err != nil {
 		return tour.Result{}, err
 	}

@@ -2,7 +2,10 @@ package graph
 
 import (
 	"context"
+	"fmt"
+	"math"
 
+	"github.com/tourbench/tourbench/enumerators/internal/subsets"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -22,7 +25,9 @@ func Strategies() []Strategy {
 	return []Strategy{
 		backtrack,
 		bitboard,
+		overSubsets{},
 		sweep{},
+		byBlocks{},
 	}
 }
 
@@ -36,11 +41,53 @@ func Named(name string) Strategy {
 	return nil
 }
 
-// Fastest returns the sweep, unless the graph is too wide for it and small enough for the bitboard search.
+// Fastest returns the strategy that should count q soonest.
 func Fastest(q Query) Strategy {
-	isSmall := bitboard.Supports(q) == nil
-	if isSmall && (sweep{}).Supports(q) != nil {
+	if q.Validate() != nil || q.Vertices <= fewVertices {
+		return fastestWhole(q)
+	}
+	p := q.problem()
+	if q.obstacle(p) != "" {
+		return byBlocks{}
+	}
+	blocks := relevantBlocks(p)
+	isOneBlock := len(blocks) == 1 && len(blocks[0].vertices) == q.Vertices
+	if isOneBlock || countsManyTimes(q, blocks) && fitsSweep(q) {
+		return fastestWhole(q)
+	}
+	return byBlocks{}
+}
+
+// fewVertices have so few subsets that finding an order for a sweep would take longer.
+const fewVertices = 12
+
+// fastestWhole is Fastest among the strategies that do not divide a graph.
+func fastestWhole(q Query) Strategy {
+	if q.Vertices <= fewVertices {
+		return overSubsets{}
+	}
+	if q.Vertices > wordVertices {
+		return sweep{}
+	}
+	plan, err := newSweepPlan(context.Background(), q)
+	const updatesPerSet = 2 // of those that an order's cost guesses at
+	switch {
+	case q.Vertices <= subsets.MaxVertices && (err != nil || plan.order.Cost > math.Ldexp(updatesPerSet, q.Vertices)):
+		return overSubsets{}
+	case err != nil:
 		return bitboard
 	}
 	return sweep{}
+}
+
+// tooManyVertices refuses a graph, and names a strategy that would take it.
+func tooManyVertices(name string, most int, q Query) error {
+	return fmt.Errorf("%s takes at most %d vertices, and this graph has %d%s", name, most, q.Vertices, recommendation(q, name))
+}
+
+func recommendation(q Query, refused string) string {
+	if best := Fastest(q); best.Info().Name != refused && q.Validate() == nil && best.Supports(q) == nil {
+		return "; try " + best.Info().Name
+	}
+	return ""
 }

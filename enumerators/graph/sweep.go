@@ -30,7 +30,22 @@ func (sweep) Info() tour.Info {
 
 func (sweep) Supports(q Query) error {
 	_, err := newSweepPlan(context.Background(), q)
-	return err
+	return withAdvice(err, q)
+}
+
+// errTooWide is wrapped by the refusal of a graph for its width.
+var errTooWide = fmt.Errorf("%s holds a frontier of at most %d vertices", sweepName, graphsweep.MaxWidth)
+
+func withAdvice(err error, q Query) error {
+	if !errors.Is(err, errTooWide) {
+		return err
+	}
+	return fmt.Errorf("%w%s", err, cmp.Or(recommendation(q, sweepName), ": choose a narrower graph"))
+}
+
+func fitsSweep(q Query) bool {
+	_, err := newSweepPlan(context.Background(), q)
+	return err == nil
 }
 
 // A sweepPlan divides the tours of a query between the sweep and the paths that have no edge.
@@ -54,7 +69,7 @@ func newSweepPlan(ctx context.Context, q Query) (*sweepPlan, error) {
 	case hasEqualEnds && q.Partial:
 		plan.singles = starts(plan.problem)
 	}
-	if hasEqualEnds && q.Start != Anywhere || plan.problem.Hopeless() {
+	if hasEqualEnds && q.Start != Anywhere || plan.problem.Hopeless() || q.obstacle(plan.problem) != "" {
 		return plan, nil
 	}
 	if hasEqualEnds {
@@ -66,8 +81,7 @@ func newSweepPlan(ctx context.Context, q Query) (*sweepPlan, error) {
 	}
 	plan.order = graphsweep.FindOrder(ctx, plan.problem, hints...)
 	if plan.order.Width > graphsweep.MaxWidth {
-		const advice = "%s holds a frontier of at most %d vertices, and the narrowest order that it found has %d: choose a narrower graph"
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf(advice, sweepName, graphsweep.MaxWidth, plan.order.Width))
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w, and the narrowest order that it found has %d", errTooWide, plan.order.Width))
 	}
 	return plan, ctx.Err()
 }
@@ -87,7 +101,7 @@ func (plan *sweepPlan) tours(swept *big.Int) *big.Int {
 func (sweep) Count(ctx context.Context, q Query, o tour.Options) (tour.Result, error) {
 	plan, err := newSweepPlan(ctx, q)
 	if err != nil {
-		return tour.Result{}, err
+		return tour.Result{}, withAdvice(err, q)
 	}
 	if plan.order.Vertices == nil {
 		return tour.Result{Tours: plan.tours(new(big.Int))}, nil

@@ -4,20 +4,25 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"math/big"
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
-	"github.com/tourbench/tourbench/enumerators/internal/uniform"
-	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
 // A Path is the vertices of a tour, in order. A closed one does not repeat its first.
 type Path []int
 
-// All lists the tours of q, each once, in little memory. It tries the move with the fewest onward
-// moves first, which finds tours of large boards soon. An error, if there is one, comes last.
-func All(ctx context.Context, q Query) iter.Seq2[Path, error] {
+// All lists the tours of q, each once and always in the same order. An error, if there is one, comes last.
+//
+// A search goes through them. Where it finds nothing for long, two helpers take turns with it: one
+// mends a stuck path by turning its tail round, and the other is a sweep, which on a narrow graph
+// knows every tour, or that there is none.
+func All(ctx context.Context, q Query) iter.Seq2[Path, error] { return AllWithin(ctx, q, NoLimit) }
+
+// AllWithin is [All] for the tours of at most so many edges.
+func AllWithin(ctx context.Context, q Query, maxLength int) iter.Seq2[Path, error] {
 	return func(yield func(Path, error) bool) {
 		err := q.Validate()
 		if q.Vertices > maxSearchVertices {
@@ -27,124 +32,139 @@ func All(ctx context.Context, q Query) iter.Seq2[Path, error] {
 			yield(nil, err)
 			return
 		}
-		p := q.problem()
-		if p.Hopeless() {
+		l := &listing{query: q, ctx: ctx, yield: yield, seen: map[string]bool{}, patience: firstPatience, maxLength: maxLength}
+		if l.backwards = !q.Closed && q.Start == Anywhere && q.End != Anywhere; l.backwards {
+			l.query.Start, l.query.End = q.End, q.Start
+		}
+		l.Problem = l.query.problem()
+		if maxLength == NoLimit {
+			l.maxLength = q.Vertices
+		}
+		if l.Hopeless() || l.query.obstacle(l.Problem) != "" || !q.Partial && q.wholeLength() > l.maxLength {
 			return
 		}
-		for r := range roots(p) {
-			l := lister{Problem: p, root: r, ctx: ctx, yield: yield}
-			if !l.visit() {
-				return
-			}
+		l.search()
+		if ctx.Err() != nil && !l.unwanted {
+			yield(nil, ctx.Err())
 		}
 	}
 }
 
-type lister struct {
+// wholeLength is that of a tour through every vertex.
+func (q Query) wholeLength() int {
+	if q.Closed {
+		return q.Vertices
+	}
+	return q.Vertices - 1
+}
+
+// A listing hands out tours from any source, and keeps them from coming twice.
+type listing struct {
 	graphsweep.Problem
-	root
-	ctx   context.Context
-	yield func(Path, error) bool
-	last  []int // the vertex on which the tour must end, once there is one
+	query     Query
+	maxLength int
+	backwards bool // the ends have been swapped, since it is easier to start from a fixed one
+	ctx       context.Context
+	yield     func(Path, error) bool
+	unwanted  bool
+
+	seen       map[string]bool
+	remembered int // vertices, in all the tours seen
+	idle       int // steps of the search since its last tour
+	patience   int // steps after which the helpers get a turn
+	rotator    *rotator
+	plan       *sweepPlan
+	isTooWide  bool
 }
 
-func (l *lister) freeNeighbours(v int) (count int) {
-	for _, next := range l.Neighbours[v] {
-		if l.free[next] {
-			count++
-		}
-	}
-	return count
-}
+const (
+	firstPatience = 1 << 14
+	// mostRemembered bounds the memory. Once it is reached, the helpers are not called again.
+	mostRemembered = 1 << 22
+)
 
-// visit lists the tours that begin with the path, and reports whether to go on. It prunes as bitboard does.
-func (l *lister) visit() bool {
-	head, isWhole := l.path[len(l.path)-1], len(l.path) == len(l.free)
-	switch {
-	case l.ctx.Err() != nil:
-		l.yield(nil, l.ctx.Err())
-		return false
-	case (isWhole || l.Partial) && l.goals[head] && !l.yield(renumbered(slices.Clone(l.path), 1), nil):
-		return false
-	case !l.hasGoalLeft():
-		return true
-	}
-	moves := slices.DeleteFunc(slices.Clone(l.Neighbours[head]), func(v int) bool { return !l.free[v] })
-	slices.SortStableFunc(moves, func(a, b int) int { return l.moveRank(a) - l.moveRank(b) })
-	needy := slices.DeleteFunc(slices.Clone(moves), func(v int) bool { return l.Partial || l.freeNeighbours(v) > 1 })
-	last := l.last
-	for _, next := range moves {
-		behind := slices.DeleteFunc(slices.Concat(last, needy), func(v int) bool { return v == next })
-		behind = slices.Compact(behind)
-		if len(behind) > 1 || len(behind) == 1 && !l.goals[behind[0]] {
-			continue
-		}
-		l.path, l.free[next], l.last = append(l.path, next), false, behind
-		goOn := l.visit()
-		l.path, l.free[next] = l.path[:len(l.path)-1], true
-		if !goOn {
+// offer reports whether a tour is new. A cycle may begin anywhere.
+func (l *listing) offer(path []int) (isNew bool) {
+	if l.remembered < mostRemembered || l.rotator != nil {
+		key := l.keyOf(path)
+		if l.seen[key] {
 			return false
 		}
+		if l.remembered < mostRemembered {
+			l.seen[key] = true
+			l.remembered += len(path) + 32 // for the map's own
+		}
 	}
+	tour := renumbered(slices.Clone(path), 1)
+	if l.backwards {
+		slices.Reverse(tour)
+	}
+	l.unwanted = !l.yield(tour, nil)
 	return true
 }
 
-// moveRank is Warnsdorff's rule, except that a cycle keeps its way home for last.
-func (l *lister) moveRank(v int) int {
-	if l.Closed && l.goals[v] {
-		return len(l.free)
+func (l *listing) keyOf(path []int) string {
+	first, step := 0, 1
+	if n := len(path); l.Closed {
+		first = slices.Index(path, slices.Min(path))
+		if path[(first+1)%n] > path[(first+n-1)%n] {
+			step = n - 1
+		}
 	}
-	return l.freeNeighbours(v)
+	key := make([]byte, 0, 2*len(path))
+	for i := range path {
+		v := path[(first+i*step)%len(path)]
+		key = append(key, byte(v), byte(v>>8))
+	}
+	return string(key)
 }
 
-func (l *lister) hasGoalLeft() bool {
-	switch {
-	case l.Closed:
-		return slices.ContainsFunc(l.Neighbours[l.path[0]], func(v int) bool { return l.goals[v] && l.free[v] })
-	case l.End != graphsweep.Anywhere:
-		return l.free[l.End]
+func (l *listing) isOver() bool { return l.unwanted || l.ctx.Err() != nil }
+
+// step counts one of the search, and reports whether that should go on.
+func (l *listing) step() bool {
+	if l.idle++; l.idle < l.patience+l.query.Vertices || l.Partial || l.remembered >= mostRemembered {
+		return !l.isOver()
 	}
-	return true
+	if l.rotator == nil {
+		l.rotator = newRotator(l.Problem)
+	}
+	for !l.isOver() && l.remembered < mostRemembered {
+		path := l.rotator.find(l.ctx, rotationsPerStep*(l.patience+l.query.Vertices))
+		if path == nil || !l.offer(path) {
+			break
+		}
+	}
+	isFinished := !l.isOver() && l.listBySweep(updatesPerStep*l.patience)
+	l.idle, l.patience = 0, min(2*l.patience, 1<<26)
+	return !isFinished && !l.isOver()
 }
 
-// Sample draws n tours of q, independently and exactly uniformly. The same seed gives the same
-// tours, whatever n is. It keeps every layer of a sweep in memory. An error, if there is one, comes last.
-func Sample(ctx context.Context, q Query, n int, seed uint64) iter.Seq2[Path, error] {
-	return func(yield func(Path, error) bool) {
-		plan, err := newSweepPlan(ctx, q)
-		sampler := &graphsweep.Sampler{Total: new(big.Int)}
-		if err == nil && plan.order.Vertices != nil {
-			if sampler, err = graphsweep.NewSampler(ctx, plan.problem, plan.order); err == nil {
-				defer sampler.Close()
-			}
-		}
-		if err == nil && plan.tours(sampler.Total).Sign() == 0 {
-			err = tour.ErrNoTours
-		}
-		random := uniform.New(seed)
-		for ; n > 0 && err == nil; n, err = n-1, ctx.Err() {
-			path := plan.path(sampler, random.Below(plan.tours(sampler.Total)))
-			if !yield(renumbered(path, 1), nil) {
-				return
-			}
-		}
+// These give the helpers somewhat more time than the search.
+const rotationsPerStep, updatesPerStep = 1000, 20
+
+// listBySweep lists all the rest, if a sweep needs no more than so many updates, and reports whether it did.
+func (l *listing) listBySweep(updates int) bool {
+	if l.plan == nil && !l.isTooWide {
+		plan, err := newSweepPlan(l.ctx, l.query)
+		l.plan, l.isTooWide = plan, err != nil
+	}
+	const mostUpdates = 1 << 25 // each is a state to keep
+	if l.isTooWide || updates > mostUpdates {
+		return false
+	}
+	sampler, err := l.plan.newSampler(l.ctx, graphsweep.Budget{Updates: uint64(updates), Words: math.MaxInt})
+	if err != nil {
+		return false
+	}
+	defer sampler.Close()
+	tours, one := l.plan.tours(sampler.Total), big.NewInt(1)
+	for rank := new(big.Int); rank.Cmp(tours) < 0 && !l.isOver(); rank.Add(rank, one) {
+		paths, err := l.plan.paths(l.ctx, sampler, []*big.Int{rank})
 		if err != nil {
-			yield(nil, fmt.Errorf("cannot sample: %w", err))
+			return false
 		}
+		l.offer(paths[0])
 	}
-}
-
-// path returns the tour with a rank: the single vertices come first, and then each swept path in each direction.
-func (plan *sweepPlan) path(sampler *graphsweep.Sampler, rank *big.Int) []int {
-	singles := big.NewInt(int64(len(plan.singles)))
-	if rank.Cmp(singles) < 0 {
-		return []int{plan.singles[rank.Int64()]}
-	}
-	rank, direction := rank.Sub(rank, singles).QuoRem(rank, big.NewInt(plan.directions), new(big.Int))
-	path := sampler.Path(rank)
-	beginsAtItsEnd := plan.problem.Start == graphsweep.Anywhere && plan.problem.End != graphsweep.Anywhere
-	if direction.Sign() != 0 || beginsAtItsEnd {
-		slices.Reverse(path)
-	}
-	return path
+	return true
 }

@@ -1,10 +1,12 @@
 package tour
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
+	"math/big"
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
@@ -110,7 +112,7 @@ func newCorridorDrawer(ctx context.Context, c *corridors) (drawer, error) {
 	if c.problem.Hopeless() {
 		return nil, ErrNoTours
 	}
-	sampler, err := graphsweep.NewSampler(ctx, c.problem, c.order)
+	sampler, err := graphsweep.NewSampler(ctx, c.problem, c.order, graphsweep.Unbounded)
 	if err != nil {
 		return nil, err
 	}
@@ -122,9 +124,11 @@ func newCorridorDrawer(ctx context.Context, c *corridors) (drawer, error) {
 }
 
 func (d corridorDrawer) Draw(ctx context.Context, _ int, random uniform.Source) ([][]int, error) {
-	path := d.Path(random.Below(d.Total))
-	for i, vertex := range path {
-		path[i] = d.cells[vertex]
+	paths, err := d.Paths(ctx, []*big.Int{random.Below(d.Total)})
+	for _, path := range paths {
+		for i, vertex := range path {
+			path[i] = d.cells[vertex]
+		}
 	}
-	return [][]int{path}, ctx.Err()
+	return paths, cmp.Or(err, ctx.Err())
 }

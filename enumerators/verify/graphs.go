@@ -17,9 +17,11 @@ func Graphs(ctx context.Context, s graph.Strategy, effort Effort) Report {
 	effort = min(max(effort, Quick), Long)
 	report := Report{Strategy: s.Info().Name}
 	isSweep := s.Info().Tree == tour.Frontier
+	// Such a strategy takes twice as long for each vertex, however few the edges.
+	isForSmallGraphs := s.Supports(graph.Query{Graph: graph.Graph{Vertices: 32}}) != nil
 	for _, c := range slices.Concat(publishedGraphs(isSweep, effort), gridGraphs(effort), randomGraphs(effort)) {
 		check := func(threads int) error {
-			if s.Supports(c.query) != nil {
+			if s.Supports(c.query) != nil || isForSmallGraphs && c.query.Vertices > [...]int{12, 16, 20}[effort] {
 				return errRefused
 			}
 			got, err := s.Count(ctx, c.query, tour.Options{Threads: threads})

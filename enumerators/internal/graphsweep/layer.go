@@ -53,8 +53,27 @@ func bigCount(limbs []uint64) *big.Int {
 
 // bucketsFor keeps a bucket's table within the cache, and the buckets few enough to deal into.
 func bucketsFor(states int) int {
-	const statesEach, most = 512, 1 << 12
-	return min(1<<bits.Len(uint(states/statesEach)), most)
+	const statesEach = 512
+	return min(1<<bits.Len(uint(states/statesEach)), mostBuckets)
+}
+
+const mostBuckets = 1 << 12
+
+// shrink moves what lies in chunks that are mostly empty into slices that just hold it, and gives those chunks back.
+func (l *layer) shrink(p *pool) error {
+	for _, chunks := range l.buckets {
+		for i, chunk := range chunks {
+			if 4*len(chunk) > 3*cap(chunk) {
+				continue
+			}
+			if err := p.account.Take(8 * uint64(len(chunk))); err != nil {
+				return err
+			}
+			chunks[i] = slices.Clone(chunk)
+			p.give([][]uint64{chunk})
+		}
+	}
+	return nil
 }
 
 // A dealer is one thread's part of a layer that is being filled.

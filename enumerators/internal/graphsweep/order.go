@@ -112,6 +112,9 @@ func (s *survey) greedy(first int) []int {
 		}
 		best, least := 0, math.Inf(1)
 		for i, v := range frontier {
+			if ahead := len(s.Neighbours[v]) - s.behind[v]; ahead > hubDegree {
+				continue
+			}
 			if growth := s.growth(v); growth < least-1e-9 {
 				best, least = i, growth
 			}
@@ -141,6 +144,43 @@ func (s *survey) layered(first int) []int {
 		}
 	}
 	return order
+}
+
+// depthFirst lists each vertex after those below it in a depth-first tree, the largest branch first, and the hubs
+// last of all. The frontier of a tree is then no wider than the logarithm of its size.
+func (s *survey) depthFirst() (order []int) {
+	s.reset()
+	var hubs []int
+	for v, neighbours := range s.Neighbours {
+		if len(neighbours) > hubDegree && len(hubs) < MaxWidth/2 {
+			hubs, s.taken[v] = append(hubs, v), true
+		}
+	}
+	sizes, children := make([]int, len(s.taken)), make([][]int, len(s.taken))
+	var grow, list func(v int)
+	grow = func(v int) {
+		s.taken[v], sizes[v] = true, 1
+		for _, next := range s.Neighbours[v] {
+			if !s.taken[next] {
+				grow(next)
+				sizes[v], children[v] = sizes[v]+sizes[next], append(children[v], next)
+			}
+		}
+	}
+	list = func(v int) {
+		slices.SortStableFunc(children[v], func(a, b int) int { return sizes[b] - sizes[a] })
+		for _, child := range children[v] {
+			list(child)
+		}
+		order = append(order, v)
+	}
+	for v := range s.taken {
+		if !s.taken[v] {
+			grow(v)
+			list(v)
+		}
+	}
+	return append(order, hubs...)
 }
 
 // anneal moves one vertex at a time, and early on accepts some moves for the worse.
@@ -194,6 +234,11 @@ func FindOrder(ctx context.Context, p Problem, hints ...[]int) Order {
 		if tries > 1 {
 			far = tries * 7919 % n
 		}
+	}
+	// A seed's samples depend on the order, so this one is taken only where the others fail.
+	const farCheaper = 1e3
+	if deep := s.measure(s.depthFirst()); compareOrders(deep, best) < 0 && (best.Width > MaxWidth || farCheaper*deep.Cost < best.Cost) {
+		best = deep
 	}
 	return s.anneal(ctx, best, affordable())
 }

@@ -96,7 +96,7 @@ func (pl *planner) giveSlot(v int) {
 // needsNear lists the vertices to come, within two edges of v, that could run out of edges.
 func (pl *planner) needsNear(v, stamp int) (needs []need) {
 	consider := func(u int) {
-		if pl.taken[u] || pl.listedAt[u] == stamp {
+		if pl.taken[u] || pl.listedAt[u] == stamp || len(pl.Neighbours[u]) > hubDegree {
 			return
 		}
 		pl.listedAt[u] = stamp
@@ -105,7 +105,7 @@ func (pl *planner) needsNear(v, stamp int) (needs []need) {
 		}
 	}
 	for _, next := range pl.Neighbours[v] {
-		if pl.taken[next] {
+		if pl.taken[next] || len(pl.Neighbours[next]) > hubDegree {
 			continue
 		}
 		consider(next)

@@ -41,6 +41,25 @@ func (p Problem) colours() (colours []int, bipartite bool) {
 	return colours, bipartite
 }
 
+// Colouring returns +1 or -1 for each vertex of a connected graph, if every edge can join two colours, and otherwise zeros.
+func (p Problem) Colouring() []int {
+	if colours, bipartite := p.colours(); bipartite {
+		return colours
+	}
+	return make([]int, len(p.Neighbours))
+}
+
+// PossibleEnds marks the vertices whose colour lets a free end lie on them. The problem must not be hopeless.
+func (p Problem) PossibleEnds() (possible []bool) {
+	for _, ends := range p.freeEnds() {
+		possible = append(possible, ends != 0)
+	}
+	return possible
+}
+
+// hubDegree is the number of neighbours from which a vertex is too dear to look round at each step.
+const hubDegree = 4 * MaxWidth
+
 // The two free ends, as flags of a state.
 const (
 	firstEnd  = 1 << 60

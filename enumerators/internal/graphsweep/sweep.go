@@ -48,7 +48,7 @@ func newSweeper(p Problem, order Order, job Job) (*sweeper, error) {
 		countBits += bits.Len(uint(st.mostSuccessors()))
 	}
 	s.pool = &pool{account: &memory.Account{Limit: job.Memory}, chunkWords: max(leastChunk, countBits/64+4)}
-	s.tables = slices.Repeat([]table{{account: s.pool.account}}, max(1, job.Threads))
+	s.tables = slices.Repeat([]table{{account: s.pool.account}}, min(max(1, job.Threads), mostBuckets))
 	s.layer = s.newLayer(1, 1)
 	d := newDealer(s.layer, s.pool)
 	err := d.deal(0, state{low: present}, []uint64{1})
