@@ -29,10 +29,10 @@ func (f Family) Query(n int) (graph.Query, error) {
 	return q, err
 }
 
-// Term turns the count of the n-th question into the entry's term. Every entry takes a single cell for one tour.
+// Term turns the count of the n-th question into the entry's term. A single cell is one tour, though it is no cycle.
 func (f Family) Term(n int, tours *big.Int) *big.Int {
 	switch b := f.Board(n); {
-	case b.Rows*b.Cols == 1:
+	case b.Rows*b.Cols == 1 && !f.Partial:
 		return big.NewInt(1)
 	case f.Undirected:
 		return new(big.Int).Rsh(tours, 1)
@@ -91,6 +91,7 @@ func Families() []Family {
 	add("A096969", "wazir", Family{Board: boards(open, square), AnyStart: true})
 	add("A120443", "wazir", Family{Board: boards(open, square), AnyStart: true, Undirected: true})
 	add("A007764", "wazir", Family{Board: boards(far, square), Partial: true})
+	add("A140517", "wazir", Family{Board: boards(closed, func(n int) (int, int) { return square(n + 1) }), Partial: true})
 	add("A222199", "wazir", Family{Board: boards(closed, square), Moves: graph.Moves{WrapRows: true, WrapCols: true}, Reach: 6})
 	add("A001230", "knight", Family{Board: boards(closed, evenSquare), Reach: 3})
 	add("A070030", "knight", Family{Board: boards(closed, strip(3, 2))})

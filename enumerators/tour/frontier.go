@@ -66,13 +66,33 @@ func (s frontier) begin(b Board, o Options, part share) (grid.Grid, *checkpoint.
 	return g, store, err
 }
 
+// borderJob names the checkpoints of format 2, in which a path between two cells of the border has fewer states.
+const borderJob = "frontier-border"
+
 func (s frontier) Count(ctx context.Context, b Board, o Options) (Result, error) {
-	g, store, err := s.begin(b, o, share{1, 1})
+	g, err := s.accept(b)
+	if err == nil {
+		err = s.Info().CheckParams(o.Params)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	firstFormat := !sweep.UsesBorder(g)
+	var store *checkpoint.Store
+	if !firstFormat {
+		store, err = o.openCheckpoint(borderJob, b, share{1, 1})
+		firstFormat = errors.Is(err, ErrOtherCheckpoint)
+	}
+	if firstFormat {
+		store, err = o.openCheckpoint(frontierName, b, share{1, 1})
+	}
 	if err != nil {
 		return Result{}, err
 	}
 	defer store.Close()
-	result, err := sweepWhole(ctx, g, o, store)
+	job := o.sweepJob(store, share{1, 1})
+	job.FirstFormat = firstFormat
+	result, err := sweepAs(ctx, g, o, job)
 	if isShortage(err) {
 		err = refuse(frontierName, b, o.Memory, err.Error()+shortageAdvice)
 	}
@@ -86,7 +106,11 @@ func (o Options) sweepJob(store *checkpoint.Store, part share) sweep.Job {
 }
 
 func sweepWhole(ctx context.Context, g grid.Grid, o Options, store *checkpoint.Store) (Result, error) {
-	out, err := sweep.Count(ctx, g, o.sweepJob(store, share{1, 1}))
+	return sweepAs(ctx, g, o, o.sweepJob(store, share{1, 1}))
+}
+
+func sweepAs(ctx context.Context, g grid.Grid, o Options, job sweep.Job) (Result, error) {
+	out, err := sweep.Count(ctx, g, job)
 	if err != nil {
 		return Result{}, err
 	}
@@ -121,9 +145,15 @@ func (s frontier) shard(ctx context.Context, b Board, o Options, into *Shard) er
 		return err
 	}
 	defer store.Close()
-	out, err := sweep.Count(ctx, g, o.sweepJob(store, part))
+	return explainShortage(frontierName, b, sweepShard(ctx, g, o, store, into))
+}
+
+func sweepShard(ctx context.Context, g grid.Grid, o Options, store *checkpoint.Store, into *Shard) error {
+	job := o.sweepJob(store, share{into.K, into.N})
+	job.FirstFormat = !g.Partial // shards merge only if their bounds are the same, and those depend on the course
+	out, err := sweep.Count(ctx, g, job)
 	if err != nil {
-		return explainShortage(frontierName, b, err)
+		return err
 	}
 	into.Low, into.High, into.Confirm = out.Bounds.Low.String(), out.Bounds.High.String(), o.Confirm
 	into.Work, into.Idle = out.Updates, len(out.Residues) == 0 && into.K > 1

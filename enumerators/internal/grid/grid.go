@@ -10,6 +10,7 @@ type Grid struct {
 	Hole       []bool // one a cell
 	Start, End int
 	Closed     bool
+	Partial    bool // cells may stay empty; only the dense sweep heeds it
 	AnyStart   bool // count the paths between any two cells, each once; only the dense sweep heeds it
 }
 
@@ -81,6 +82,8 @@ func (g Grid) Surplus() (surplus int) {
 func (g Grid) Balanced() bool {
 	free, surplus := g.Free(), g.Surplus()
 	switch {
+	case g.Partial:
+		return free > 0
 	case g.AnyStart:
 		return free > 0 && max(surplus, -surplus) <= 1
 	case g.Closed:

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// A step at most quadruples the sum of all counts, so a count under rescaleAbove cannot
+	// A step multiplies the sum of all counts by at most six, so a count under rescaleAbove cannot
 	// overflow within rescaleSteps and a stage.
 	rescaleSteps = 128
 	rescaleAbove = 0x1p500
@@ -79,7 +79,13 @@ func (p *plan) interval(r reading) Interval {
 	return bounds
 }
 
-func (p *plan) additions() int64 { return int64(len(p.steps)+1) * int64(p.width+3) }
+func (p *plan) additions() int64 {
+	each := p.width + 3
+	if p.partial { // one for an empty cell, and four into the tally
+		each += 5
+	}
+	return int64(len(p.steps)+1) * int64(each)
+}
 
 func (p *plan) float(r reading) float64 {
 	if p.halved {

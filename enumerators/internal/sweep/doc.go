@@ -48,6 +48,11 @@
 // and otherwise nothing moves. Masks that differ outside the bits of a few steps never meet. So those steps,
 // a stage, run together on one group of blocks while it is in the cache, and threads take groups without locks.
 //
+// # Variations
+//
+// partial.go lets cells stay empty, for self-avoiding paths and cycles. border.go saves most of the states
+// where both ends are on the border.
+//
 // # Exactness
 //
 // A pass is one sweep in one arithmetic. A count that fits three words takes one pass in whole numbers (limbs.go).

@@ -9,6 +9,8 @@ import (
 // A placement puts a free end of the tour on a cell of one colour, which moves a state to another layer.
 type placement struct{ from, to, colour int }
 
+const eitherColour = 0
+
 // mostLayers is for a strip with both ends free: none placed, black, white, two black, and one of each.
 const mostLayers = 5
 
@@ -32,6 +34,19 @@ func (p *plan) allowEnds(colours ...int) {
 	for i := range p.steps {
 		isAllowed := slices.Contains(colours, vertexColour(i))
 		if isAllowed && p.steps[i].kind == inner {
+			p.steps[i].kind = maybeEnd
+		}
+	}
+}
+
+// allowEndsAnywhere is allowEnds for a path that may leave cells empty.
+func (p *plan) allowEndsAnywhere(ends int) {
+	for placed := range ends {
+		p.shapes = append(p.shapes, shape{looseEnds: placed + 1})
+		p.placements = append(p.placements, placement{placed, placed + 1, eitherColour})
+	}
+	for i := range p.steps {
+		if ends > 0 && p.steps[i].kind == inner {
 			p.steps[i].kind = maybeEnd
 		}
 	}

@@ -54,7 +54,7 @@ func statesOf(p *pass) (states []string) {
 				continue
 			}
 			plugs := blockPlugs(bits.OnesCount32(mask), l.looseEnds)
-			words := allWords(plugs, l.looseEnds)
+			words := p.allWords(plugs, l.looseEnds)
 			for rank, count := range p.block(&l, need, mask) {
 				if count != 0 {
 					edges := []string{"..", "!.", ".!", "!!"}[mask]

@@ -73,7 +73,12 @@ func (p *pass) makeRoom(l *limbs, steps int) error {
 }
 
 // growth is more bits than the largest count has been seen to gain in so many steps.
-func (p *plan) growth(steps int) int { return 4 + steps*3/4 - p.optimism }
+func (p *plan) growth(steps int) int {
+	if p.partial {
+		return 4 + steps - p.optimism
+	}
+	return 4 + steps*3/4 - p.optimism
+}
 
 // widened gives each count of a slab one limb more, in the slab's own spare room.
 func widened(slab []uint64, limbs int) []uint64 {
@@ -153,7 +158,7 @@ func joinEntries(table []uint32) iter.Seq[[]uint32] {
 // suitsLimbs reports whether one pass in limbs can do the job, and should be quicker.
 func (r *runner) suitsLimbs() bool {
 	const floatBits = 53 // below which the pass in floating point is exact
-	expected := bitsPerCell * float64(r.plan.cells)
+	expected := r.plan.bitsPerCell() * float64(r.plan.cells)
 	needsResidues := r.job.Spare || r.job.Shards > 1 || r.job.Store != nil
 	isInRange := expected > floatBits+8 && expected < 64*(maxLimbs-1)+safeBits
 	return vectorKernels && !needsResidues && !r.plan.halved && isInRange && r.hasRoomFor(maxLimbs)

@@ -53,7 +53,10 @@ func (p *pass) allocate() error {
 func (p *pass) fill(l *layer, colour, least int) (err error) {
 	for need := least; need < len(l.slabs) && err == nil; need++ {
 		counts, sum := 0, l.balance-colour*need
-		if sum >= -MaxWidth && sum < MaxWidth {
+		switch {
+		case p.partial: // the slab of need 1 has room for the tally
+			counts = p.families[l.looseEnds].slab[need&1+MaxWidth] + need&1
+		case sum >= -MaxWidth && sum < MaxWidth:
 			counts = p.families[l.looseEnds].slab[sum+MaxWidth]
 		}
 		if l.slabs[need], err = memory.Words(counts * max(p.room, p.lanes())); err == nil {
@@ -73,7 +76,7 @@ func release(layers []layer) {
 
 // seed counts the empty board once.
 func (p *pass) seed() {
-	first := p.layers[0].slabs[0]
+	first := p.block(&p.layers[0], p.firstNeed, p.firstMask)
 	switch p.arithmetic.(type) {
 	case *limbs:
 		first[0] = 1
@@ -183,8 +186,10 @@ func deposit(value, mask uint32) (result uint32) {
 // reshape turns the vertex just entered into a hole or a terminal, if it is one.
 func (p *pass) reshape(ctx context.Context, st stage) error {
 	s, colour := p.steps[st.to-1], vertexColour(st.to-1)
-	switch s.kind {
-	case hole: // only the states that gave the cell no edge go on
+	switch {
+	case s.kind == hole && p.partial:
+		p.skipHole()
+	case s.kind == hole: // only the states that gave the cell no edge go on
 		for i := range p.layers {
 			l := &p.layers[i]
 			memory.Free(l.slabs[0])
@@ -196,7 +201,7 @@ func (p *pass) reshape(ctx context.Context, st stage) error {
 				return err
 			}
 		}
-	case terminal:
+	case s.kind == terminal:
 		old := p.layers
 		defer release(old)
 		p.layers = make([]layer, len(old))
@@ -207,7 +212,9 @@ func (p *pass) reshape(ctx context.Context, st stage) error {
 			}
 			p.inParallel(ctx, st, func(group uint32) { p.placeEnd(&p.layers[i], &old[i], s, colour, group, st.active) })
 		}
-	default:
+		if p.partial {
+			copy(p.tally(p.layers), p.tally(old))
+		}
 	}
 	return nil
 }
@@ -216,6 +223,12 @@ func (p *pass) reshape(ctx context.Context, st stage) error {
 func (p *pass) read() {
 	s, colour := p.steps[p.next], vertexColour(p.next-1)
 	r := reading{Scale: p.scale}
+	if p.partial {
+		p.collect(p.layers, p.next)
+		copy(r.Lanes[:], p.tally(p.layers))
+		p.readings = append(p.readings, r)
+		return
+	}
 	add := func(l *layer, mask uint32, need int) {
 		if colourSum(mask)+colour*need == l.balance {
 			p.move(r.Lanes[:], p.block(l, need, mask), []uint32{0, 0})

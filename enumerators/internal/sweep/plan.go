@@ -33,6 +33,11 @@ type plan struct {
 	width        int
 	steps        []step // the last is only read off, never taken
 	closed       bool
+	partial      bool   // cells may stay empty; see partial.go
+	lastTerminal int    // its step, or 0
+	outer        bool   // both ends are on the border; see border.go
+	firstMask    uint32 // with firstNeed, the state that the sweep starts from
+	firstNeed    int
 	cells        int     // that are free
 	shapes       []shape // of the layers, before the first step
 	placements   []placement
@@ -57,10 +62,14 @@ func vertexColour(i int) int { return 1 - i&1*2 }
 
 // newPlan chooses the cheapest view of g. Terminals add a loose end, so they are best met last.
 // A snapshot holds the slabs of that view, so the choice is part of the checkpoint format.
-func newPlan(g grid.Grid) *plan {
+func newPlan(g grid.Grid, firstFormat bool) *plan {
 	var best *plan
 	for _, view := range g.Views() {
+		view.Partial = g.Partial
 		p := planView(view.Grid)
+		if hasEndsOnBorder(view.Grid) && !firstFormat {
+			p.enterFromAbove()
+		}
 		p.measure()
 		if best == nil || p.cost() < best.cost() {
 			best = p
@@ -74,13 +83,17 @@ func (p *plan) cost() float64 { return p.updates + 10*p.peak }
 
 func planView(g grid.Grid) *plan {
 	p := snake(g)
-	p.closed = g.Closed
+	p.closed, p.partial = g.Closed, g.Partial
 	for _, cell := range []int{g.Start, g.End} {
 		if !g.Closed && !g.AnyStart && cell != grid.Anywhere {
 			p.steps[stepOf(cell, g.Cols)].kind = terminal
 		}
 	}
-	p.allowEnds(freeEndColours(g)...)
+	if g.Partial {
+		p.allowEndsAnywhere(len(freeEndColours(g)))
+	} else {
+		p.allowEnds(freeEndColours(g)...)
+	}
 	return p
 }
 
@@ -144,19 +157,22 @@ func (s shape) after(kind cellKind, colour int) shape {
 	}
 }
 
-// slabSize is the number of counts in the slab for a need, under a vertex of the given colour.
-func (s shape) slabSize(width, colour, need int) float64 {
-	blackBits, whiteBits, total := width/2, (width-1)/2, 0.0
+// slabSize is the number of counts in a shape's slab for a need, under a vertex of the given colour.
+func (p *plan) slabSize(s shape, colour, need int) (total float64) {
+	blockSize := func(used int) float64 { return p.wordCount(blockPlugs(used, s.looseEnds), s.looseEnds) }
+	if p.partial {
+		for used := (need + s.looseEnds) & 1; used < p.width; used += 2 {
+			total += binomial[p.width-1][used] * blockSize(used)
+		}
+		return total
+	}
+	blackBits, whiteBits := p.width/2, (p.width-1)/2
 	for black := range blackBits + 1 {
 		if white := black - (s.balance - colour*need); white >= 0 && white <= whiteBits {
-			total += binomial[blackBits][black] * binomial[whiteBits][white] * wordCount(blockPlugs(black+white, s.looseEnds), s.looseEnds)
+			total += binomial[blackBits][black] * binomial[whiteBits][white] * blockSize(black+white)
 		}
 	}
 	return total
-}
-
-func (s shape) size(width, colour int) float64 {
-	return s.slabSize(width, colour, 0) + s.slabSize(width, colour, 1) + s.slabSize(width, colour, 2)
 }
 
 // measure finds the most counts held at once, and the work of a pass.
@@ -167,9 +183,14 @@ func (p *plan) measure() {
 	}
 	total := func(colour int) (sum float64) {
 		for _, s := range shapes {
-			sum += s.size(p.width, colour)
+			sum += p.slabSize(s, colour, 0) + p.slabSize(s, colour, 1) + p.slabSize(s, colour, 2)
 		}
 		return sum
+	}
+	for i, s := range p.steps {
+		if s.kind == terminal {
+			p.lastTerminal = i
+		}
 	}
 	held := total(vertexColour(-1))
 	p.peak = held
@@ -195,9 +216,9 @@ func (p *plan) measure() {
 // bytes is the memory for one pass that keeps so many words a count.
 func (p *plan) bytes(lanes int) float64 {
 	if p.halved {
-		return 4*p.peak + tableBytes(p.width, p.looseEnds)
+		return 4*p.peak + p.tableBytes()
 	}
-	return 8*float64(lanes)*p.peak + tableBytes(p.width, p.looseEnds)
+	return 8*float64(lanes)*p.peak + p.tableBytes()
 }
 
 // A stage is a run of steps that one group of blocks takes together.
@@ -213,7 +234,7 @@ const cacheBytes = 2 << 20
 // stageBits returns how many bits a stage may exchange. Each one doubles the blocks in a group.
 func (p *plan) stageBits(lanes, threads int) int {
 	// Most counts are in the blocks whose masks are about two thirds full.
-	typical := 8 * float64(lanes) * max(1, wordCount(blockPlugs(2*p.width/3, p.looseEnds), p.looseEnds))
+	typical := 8 * float64(lanes) * max(1, p.wordCount(blockPlugs(2*p.width/3, p.looseEnds), p.looseEnds))
 	fit := max(4, int(math.Log2(cacheBytes/typical))+1)
 	if threads > 1 {
 		return max(1, min(fit, p.width-4-bits.Len(uint(threads))))
@@ -236,7 +257,7 @@ func (p *plan) nextStage(from, maxBits int) stage {
 			break
 		}
 	}
-	var before, after uint32
+	before, after := p.firstMask, uint32(0)
 	for _, s := range p.steps[max(0, st.to-2*p.width):st.to] {
 		before |= s.bit
 	}

@@ -17,6 +17,14 @@ import (
 // bitsPerCell is about how fast counts grow on large boards. It serves only for estimates.
 const bitsPerCell = 0.56
 
+func (p *plan) bitsPerCell() float64 {
+	const withEmptyCells = 0.76
+	if p.partial {
+		return withEmptyCells
+	}
+	return bitsPerCell
+}
+
 // A runner runs the passes of one plan.
 type runner struct {
 	plan     *plan
@@ -33,7 +41,7 @@ func newRunner(ctx context.Context, p *plan, job Job) (*runner, error) {
 		return nil, err
 	}
 	r := &runner{plan: p, job: job, threads: max(1, job.Threads)}
-	expected := math.Ceil(max(0, bitsPerCell*float64(len(p.steps))-60) / 63)
+	expected := math.Ceil(max(0, p.bitsPerCell()*float64(len(p.steps))-60) / 63)
 	if job.Spare {
 		expected++
 	}

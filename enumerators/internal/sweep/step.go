@@ -18,16 +18,24 @@ func (p *pass) advance(st stage, group uint32) {
 	layers := own[:copy(own[:], p.layers)]
 	for i := st.from; i < st.to; i++ {
 		s, colour := p.steps[i], vertexColour(i)
+		if p.partial && group == 0 {
+			p.collect(layers, i)
+		}
 		for l := range layers {
-			if s.bit == 0 {
+			switch {
+			case p.partial && s.bit == 0:
+				p.startRowPartly(&layers[l], group, st.active)
+			case p.partial:
+				p.crossPartly(&layers[l], s.bit, group, st.active&^s.bit)
+			case s.bit == 0:
 				p.startRow(&layers[l], -colour, group, st.active)
-			} else {
+			default:
 				p.cross(&layers[l], s.bit, -colour, group, st.active&^s.bit)
 			}
 			layers[l].enter(colour)
 		}
 		for _, end := range p.placements {
-			if s.kind == maybeEnd && end.colour == colour {
+			if s.kind == maybeEnd && (end.colour == colour || end.colour == eitherColour) {
 				p.placeEnd(&layers[end.to], &layers[end.from], s, colour, group, st.active)
 			}
 		}
@@ -71,8 +79,12 @@ func (p *pass) placeEnd(target, source *layer, s step, colour int, group, varyin
 	from, to, lanes := &p.families[source.looseEnds], &p.families[target.looseEnds], p.lanes()
 	for subset := varying; ; subset = (subset - 1) & varying {
 		mask := group | subset
-		if need := colour * (source.balance - colourSum(mask)); need == 1 || need == 2 {
-			used, at := bits.OnesCount32(mask), bits.OnesCount32(mask&(1<<s.column-1))
+		used, need := bits.OnesCount32(mask), colour*(source.balance-colourSum(mask))
+		if p.partial {
+			need = 2 - (used+source.looseEnds)&1
+		}
+		if need == 1 || need == 2 {
+			at := bits.OnesCount32(mask & (1<<s.column - 1))
 			tables := from.begin[used]
 			if need == 1 {
 				tables = from.stop[used+1]

@@ -139,7 +139,7 @@ func StripStates(ending Ending, width int) int {
 		for rows := range phases {
 			entered := (rows + 1) * width
 			for _, s := range p.shapesBefore(entered) {
-				total += s.slabSize(width, vertexColour(entered-1), 0) + s.slabSize(width, vertexColour(entered-1), 1)
+				total += p.slabSize(s, vertexColour(entered-1), 0) + p.slabSize(s, vertexColour(entered-1), 1)
 			}
 		}
 	}

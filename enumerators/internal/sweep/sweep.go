@@ -17,6 +17,7 @@ type Job struct {
 	Memory        uint64
 	Spare         bool // one more modulus than the count needs
 	Shard, Shards int  // only the moduli whose index is Shard modulo Shards
+	FirstFormat   bool // keep to the course of format 1, as its checkpoints and all shards of tours do
 	Store         *checkpoint.Store
 	Progress      func(done float64)
 }
@@ -36,10 +37,26 @@ func Count(ctx context.Context, g grid.Grid, job Job) (Outcome, error) {
 	if !g.Balanced() {
 		return Outcome{Bounds: exactly(new(big.Int))}, nil
 	}
-	if g.Free() == 1 {
+	hasOneCell := !g.Closed && !g.AnyStart && g.Start == g.End
+	switch {
+	case g.Partial && g.Free() == 1 && (g.Closed || g.AnyStart):
+		return Outcome{Bounds: exactly(new(big.Int))}, nil
+	case g.Free() == 1 || hasOneCell:
 		return Outcome{Bounds: exactly(big.NewInt(1))}, nil
 	}
-	return newPlan(g).fitted(job).count(ctx, job)
+	out, err := newPlan(g, job.FirstFormat).fitted(job).count(ctx, job)
+	if err == nil && g.Partial && !g.Closed && !g.AnyStart && g.End == grid.Anywhere {
+		out.addOne() // the start by itself
+	}
+	return out, err
+}
+
+func (out *Outcome) addOne() {
+	one := big.NewInt(1)
+	out.Bounds = Interval{new(big.Int).Add(out.Bounds.Low, one), new(big.Int).Add(out.Bounds.High, one)}
+	for i, residue := range out.Residues {
+		out.Residues[i] = (residue + 1) % out.Moduli[i]
+	}
 }
 
 // fitted halves the counts if only that makes them fit. Shards are merged by the primes of whole words.
@@ -50,7 +67,7 @@ func (p *plan) fitted(job Job) *plan {
 
 // Fits reports whether a sweep of g fits the memory. Its cut must be no wider than MaxWidth.
 func Fits(g grid.Grid, limit uint64) bool {
-	return !g.Balanced() || memory.Check(newPlan(g).fitted(Job{Memory: limit}).bytes(1), limit) == nil
+	return !g.Balanced() || memory.Check(newPlan(g, false).fitted(Job{Memory: limit}).bytes(1), limit) == nil
 }
 
 func (p *plan) count(ctx context.Context, job Job) (Outcome, error) {
@@ -119,8 +136,8 @@ func (r *runner) countInResidues(ctx context.Context) (Outcome, error) {
 	return out, nil
 }
 
-// Size returns the most counts that a sweep of g holds at once, and the updates in one pass.
+// Size returns the most counts that a sweep of g in format 1 holds at once, and the updates in one pass.
 func Size(g grid.Grid) (counts, updates float64) {
-	p := newPlan(g)
+	p := newPlan(g, true)
 	return p.peak, p.updates
 }

@@ -46,7 +46,7 @@ func sweepWith(t *testing.T, p *plan, a arithmetic, moduli []uint64, threads int
 // can make slightly fewer updates, but holds four times the counts.
 func TestSquaresAreSweptTowardsTheStart(t *testing.T) {
 	for side := 6; side <= 24; side++ {
-		p := newPlan(grid.Rectangle(side, side))
+		p := newPlan(grid.Rectangle(side, side), false)
 		if last := p.steps[len(p.steps)-1]; last.kind != terminal || p.looseEnds != 1 {
 			t.Errorf("%dx%[1]d ends on %+v, with %d loose ends", side, last, p.looseEnds)
 		}
@@ -57,7 +57,7 @@ func TestVectorKernelsAgreeWithPortable(t *testing.T) {
 	if !vectorKernels {
 		t.Skip("no AVX2 here")
 	}
-	p, moduli := newPlan(awkward(16, 12)), Primes(wideLanes)
+	p, moduli := newPlan(awkward(16, 12), false), Primes(wideLanes)
 	if got, want := sweepWith(
 		t,
 		p,
@@ -129,7 +129,7 @@ func TestRescalingNeverLosesACount(t *testing.T) {
 }
 
 func TestMemory(t *testing.T) {
-	p := newPlan(grid.Rectangle(17, 17))
+	p := newPlan(grid.Rectangle(17, 17), false)
 	if need := p.bytes(wideLanes); need > 480<<20 {
 		t.Errorf("17x17 plans for %.0f bytes", need)
 	}
@@ -157,10 +157,10 @@ func TestLimbsAndHalvesAgreeWithResidues(t *testing.T) {
 	anyStart := grid.Rectangle(34, 9)
 	anyStart.AnyStart = true
 	for _, g := range []grid.Grid{awkward(32, 10), anyStart, grid.Rectangle(13, 13)} {
-		want, _ := exactCount(t, newPlan(g), Job{Spare: true})
-		halved, reckless := newPlan(g), newPlan(g)
+		want, _ := exactCount(t, newPlan(g, false), Job{Spare: true})
+		halved, reckless := newPlan(g, false), newPlan(g, false)
 		halved.halved, reckless.optimism = true, 40
-		for name, p := range map[string]*plan{"limbs": newPlan(g), "halves": halved, "limbs that overflow": reckless} {
+		for name, p := range map[string]*plan{"limbs": newPlan(g, false), "halves": halved, "limbs that overflow": reckless} {
 			got, out := exactCount(t, p, Job{Threads: 2})
 			if got.Cmp(want) != 0 || want.BitLen() < 64 || vectorKernels && (len(out.Moduli) == 0) != (name == "limbs") {
 				t.Errorf("%dx%d in %s: %v with the moduli %v, want %v", g.Rows, g.Cols, name, got, out.Moduli, want)
@@ -173,7 +173,7 @@ func TestLimbKernelsAgreeWithPortable(t *testing.T) {
 	families, _ := newFamilies(t.Context(), &plan{width: 20, looseEnds: 0}, 1)
 	random := rand.New(rand.NewPCG(1, 2))
 	for n := 1; n <= maxLimbs; n++ {
-		words := make([]uint64, 2*n*int(wordCount(20, 0)+1))
+		words := make([]uint64, 2*n*int(new(plan).wordCount(20, 0)+1))
 		for i := range words {
 			words[i] = random.Uint64()
 		}

@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +28,8 @@ type family struct {
 	// begin and stop lead to the next family, as pairs of a source and a target rank. The
 	// vertex becomes an end of the tour: begin if it has no edge yet, and stop if it has one.
 	begin, stop [][][]uint32
+	// same adds a block to another of its size, by the number of bits in the mask. Only a sweep with empty cells has it.
+	same [][]uint32
 }
 
 // blockPlugs is the length of the words in a block. The vertex is a plug when the parity needs one.
@@ -45,7 +48,7 @@ func newFamilies(ctx context.Context, p *plan, threads int) ([]family, error) {
 	words := make([][]func() []word, looseEnds+1)
 	for ends := range words {
 		for plugs := range width + 1 {
-			words[ends] = append(words[ends], sync.OnceValue(func() []word { return allWords(plugs, ends) }))
+			words[ends] = append(words[ends], sync.OnceValue(func() []word { return p.allWords(plugs, ends) }))
 		}
 	}
 	var group errgroup.Group
@@ -64,7 +67,7 @@ func newFamilies(ctx context.Context, p *plan, threads int) ([]family, error) {
 	}
 	for ends := range families {
 		f := &families[ends]
-		build(func() { f.place(width, ends, p.halved) })
+		build(func() { f.place(p, ends) })
 		f.join, f.begin, f.stop = make([][][]uint32, width+1), make([][][]uint32, width+1), make([][][]uint32, width+1)
 		for plugs := ends & 1; plugs <= width; plugs += 2 {
 			f.join[plugs], f.begin[plugs], f.stop[plugs] = make([][]uint32, plugs+1), make([][]uint32, plugs+1), make([][]uint32, plugs+1)
@@ -91,20 +94,26 @@ func newFamilies(ctx context.Context, p *plan, threads int) ([]family, error) {
 	return families, group.Wait()
 }
 
-func (f *family) place(width, looseEnds int, halved bool) {
-	for maskBits := range width {
-		size := int(wordCount(blockPlugs(maskBits, looseEnds), looseEnds))
-		if halved {
+func (f *family) place(p *plan, looseEnds int) {
+	counts := func(maskBits int) int { return int(p.wordCount(blockPlugs(maskBits, looseEnds), looseEnds)) }
+	for maskBits := range p.width {
+		size := counts(maskBits)
+		if p.halved {
 			size = (size + 1) / 2
 		}
 		f.size = append(f.size, size)
 	}
-	f.offset = make([]int, 1<<(width-1))
-
+	f.offset = make([]int, 1<<(p.width-1))
 	for mask := range uint32(len(f.offset)) {
-		slab := &f.slab[colourSum(mask)+MaxWidth]
-		f.offset[mask] = *slab
-		*slab += f.size[bits.OnesCount32(mask)]
+		used, class := bits.OnesCount32(mask), colourSum(mask)
+		if p.partial {
+			class = (used + looseEnds) & 1 // that of the need
+		}
+		f.offset[mask] = f.slab[class+MaxWidth]
+		f.slab[class+MaxWidth] += f.size[used]
+	}
+	if p.partial {
+		f.identities(counts)
 	}
 }
 
@@ -148,16 +157,18 @@ func joinTable(short, long []word, plugs, at int) []uint32 {
 func moveTable(source, target []word, move func(word) (word, bool)) []uint32 {
 	table := make([]uint32, 0, 2*len(source))
 	for i, w := range source {
-		if moved, ok := move(w); ok {
-			table = append(table, uint32(i), rank(target, moved))
+		// A word that the target lacks has an end of the border between brackets, and leads to no tour.
+		moved, ok := move(w)
+		if at, found := slices.BinarySearch(target, moved); ok && found {
+			table = append(table, uint32(i), uint32(at))
 		}
 	}
 	return table
 }
 
 // tableBytes bounds the memory of newFamilies, with the garbage that it leaves.
-func tableBytes(width, looseEnds int) float64 {
-	total := 0.0
+func (p *plan) tableBytes() float64 {
+	width, looseEnds, total := p.width, p.looseEnds, 0.0
 	for ends := range looseEnds + 1 {
 		total += 8 * float64(uint64(1)<<(width-1))
 		for plugs := range width + 1 {
@@ -165,7 +176,7 @@ func tableBytes(width, looseEnds int) float64 {
 			if ends < looseEnds {
 				perWord += 4 * 4
 			}
-			total += wordCount(plugs, ends) * (8 + perWord*float64(plugs+1))
+			total += p.wordCount(plugs, ends) * (8 + perWord*float64(plugs+1))
 		}
 	}
 	return total

@@ -15,7 +15,10 @@ const (
 const maxLoose = 2
 
 // wordCount is the number of words with so many plugs, of which so many are loose.
-func wordCount(plugs, looseEnds int) float64 {
+func (p *plan) wordCount(plugs, looseEnds int) float64 {
+	if p.outer {
+		return outerWordCount(plugs, looseEnds)
+	}
 	paired := plugs - looseEnds
 	if paired < 0 || paired%2 == 1 {
 		return 0
@@ -34,8 +37,8 @@ var binomial = func() (table [MaxWidth + 2][MaxWidth + 2]float64) {
 }()
 
 // allWords lists those words in order.
-func allWords(plugs, looseEnds int) []word {
-	words := make([]word, 0, int(wordCount(plugs, looseEnds)))
+func (p *plan) allWords(plugs, looseEnds int) []word {
+	words := make([]word, 0, int(p.wordCount(plugs, looseEnds)))
 	var extend func(prefix word, left, depth, looseLeft int)
 	extend = func(prefix word, left, depth, looseLeft int) {
 		switch {
@@ -45,7 +48,9 @@ func allWords(plugs, looseEnds int) []word {
 		default:
 			extend(prefix<<2+opening, left-1, depth+1, looseLeft)
 			extend(prefix<<2+closing, left-1, depth-1, looseLeft)
-			extend(prefix<<2+loose, left-1, depth, looseLeft-1)
+			if depth == 0 || !p.outer {
+				extend(prefix<<2+loose, left-1, depth, looseLeft-1)
+			}
 		}
 	}
 	extend(0, plugs, 0, looseEnds)
