@@ -34,9 +34,13 @@ func TestTheStoredCheckpointStillResumes(t *testing.T) {
 }
 
 func TestACheckpointServesOneQuestion(t *testing.T) {
-	open := on(t, "king", tour.Board{Rows: 4, Cols: 30})
-	_, err := graph.Named("graph-sweep").Count(t.Context(), open, tour.Options{Checkpoint: storedCheckpoint(t)})
-	if !errors.Is(err, checkpoint.ErrOtherJob) {
-		t.Errorf("open tours went on from the checkpoint of closed ones: %v", err)
+	closed := on(t, "king", tour.Board{Rows: 4, Cols: 30, Closed: true})
+	open, partial, fromStart := closed, closed, closed
+	open.Closed, partial.Partial, fromStart.Start = false, true, 1
+	for name, q := range map[string]graph.Query{"open": open, "partial": partial, "from a start": fromStart} {
+		_, err := graph.Named("graph-sweep").Count(t.Context(), q, tour.Options{Checkpoint: storedCheckpoint(t)})
+		if !errors.Is(err, checkpoint.ErrOtherJob) {
+			t.Errorf("%s: it went on from the checkpoint of closed tours: %v", name, err)
+		}
 	}
 }

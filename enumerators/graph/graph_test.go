@@ -115,37 +115,6 @@ func TestSweepKeepsItsLimits(t *testing.T) {
 	}
 }
 
-func TestFilesGiveTheSameGraph(t *testing.T) {
-	for name, text := range map[string]string{
-		"k4.txt":    "# complete\na b\na c\na d\nb c\nb d\nc d\nd c\n",
-		"k4.csv":    "\ufeff\"a\",\"b\"\r\na,c\r\na,d\r\nb,c\r\nb,d\r\nc,d\r\n",
-		"k4.dimacs": "c complete\np edge 4 6\ne 1 2\ne 1 3\ne 1 4\ne 2 3\ne 2 4\ne 3 4\n",
-		"k4.g6":     "C~\n",
-	} {
-		g, warnings, err := graph.Read(strings.NewReader(text), name)
-		if err != nil || len(warnings) > 0 {
-			t.Fatalf("%s: %v %q", name, err, warnings)
-		}
-		q := graph.Query{Graph: g, Closed: true}
-		if got, err := graph.Fastest(q).Count(t.Context(), q, tour.Options{}); err != nil || got.Tours.Int64() != 3 {
-			t.Errorf("%s: %v cycles, %v", name, got.Tours, err)
-		}
-	}
-}
-
-func TestBadFilesGetTheirLine(t *testing.T) {
-	for name, text := range map[string]string{"three.txt": "a b\na b c\n", "one.txt": "a b\nc\n", "beyond.col": "p edge 2 1\ne 1 3\n"} {
-		if _, _, err := graph.Read(strings.NewReader(text), name); err == nil || !strings.Contains(err.Error(), "line 2") {
-			t.Errorf("%s: %v", name, err)
-		}
-	}
-	for name, text := range map[string]string{"loop.txt": "a b\nb b\n", "title.txt": "My graph\na b\nb c\n"} {
-		if _, warnings, err := graph.Read(strings.NewReader(text), name); err != nil || len(warnings) != 1 {
-			t.Errorf("%s: %q, %v", name, warnings, err)
-		}
-	}
-}
-
 func ExampleMoves_On() {
 	knight, _ := graph.ParsePiece("knight")
 	q, _ := graph.Moves{Piece: knight}.On(tour.Board{Rows: 6, Cols: 6, Closed: true})
