@@ -56,7 +56,7 @@ func (t *endTable) fillCells(ctx context.Context, c counter) error {
 	t.tours = make([]*big.Int, q.board.Rows*q.board.Cols)
 	at := func(cell tour.Cell) **big.Int { return &t.tours[(cell.Row-1)*q.board.Cols+cell.Col-1] }
 	for i, end := range ends {
-		one := tally{tour.Result{Tours: *at(end)}, t.total.by}
+		one := tally{Result: tour.Result{Tours: *at(end)}, by: t.total.by}
 		if one.Tours == nil {
 			q.board.End = end
 			var err error

@@ -44,36 +44,110 @@ func countCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.options.Confirm, "confirm", false, "check the frontier sweep's count with a spare modulus")
 	cmd.Flags().StringToStringVar(&f.params, "param", nil, "set a strategy's parameter, as `NAME=VALUE`")
 	cmd.Flags().BoolVar(&f.byEnd, "by-end", false, "print the tours that end on each cell")
+	cmd.Flags().BoolVar(&f.byLength, "by-length", false, "print the tours of each length")
 	cmd.Flags().StringVar(&f.image, "image", "", "with --by-end, also draw a heat map in `FILE`, an .svg or a .png")
 	return cmd
 }
 
-func (f *countFlags) run(cmd *cobra.Command, args []string) error {
-	q, err := f.question(cmd, args)
-	if err != nil {
-		return err
-	}
+func (f *countFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.memory != "" {
 		if f.options.Memory, err = memory.Parse(f.memory); err != nil {
 			return err
 		}
 	}
+	f.memoryLimit = f.options.Memory
 	f.options.Threads, f.options.Progress, f.options.Notify = int(*f.threads), console.Progress("counting"), console.Note
 	f.noteCaveats(cmd.Flags().Changed("threads"))
+	if f.byLength && f.byEnd {
+		return errors.New("give only one of --by-length and --by-end")
+	}
+	// One question is held back, since several are answered in another way.
+	var first *question
+	several := false
+	for q, err := range f.questions(cmd, args) {
+		switch {
+		case err != nil:
+		case first == nil:
+			first = &q
+		case !several:
+			several = true
+			if err = f.countOneOfMany(cmd.Context(), *first); err == nil {
+				err = f.countOneOfMany(cmd.Context(), q)
+			}
+		default:
+			err = f.countOneOfMany(cmd.Context(), q)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if several {
+		return nil
+	}
+	return f.answer(cmd.Context(), *first)
+}
+
+func (f *countFlags) countOneOfMany(ctx context.Context, q question) error {
+	if f.shard != "" || f.byEnd || f.image != "" || f.options.Checkpoint != "" || f.byLength && !f.asJSON {
+		return errors.New("several graphs get a count a line, so they take no --by-end, --image, --shard or --checkpoint, and --by-length only with --json")
+	}
+	began := time.Now()
+	counted, err := f.count(ctx, q)
+	if err != nil {
+		return err
+	}
+	if f.asJSON {
+		return f.print(counted, time.Since(began))
+	}
+	return console.Stream(counted.Tours.String())
+}
+
+func (f *countFlags) answer(ctx context.Context, q question) error {
 	began := time.Now()
 	switch {
 	case f.image != "" && (!f.byEnd || q.fromFile != nil):
 		return errors.New("--image draws the heat map of a board, so it needs a board and --by-end")
 	case f.shard != "":
-		return f.countShard(cmd.Context(), q)
+		return f.countShard(ctx, q)
 	case f.byEnd:
-		return f.printByEnd(cmd.Context(), q, began)
+		return f.printByEnd(ctx, q, began)
 	}
-	counted, err := f.count(cmd.Context(), q)
+	silence := watchSilence("counting", "--strategy and --max-length may choose a quicker way, and a narrower graph is far quicker")
+	defer silence.stop()
+	progress := f.options.Progress
+	f.options.Progress = func(done float64) {
+		silence.stop()
+		progress(done)
+	}
+	counted, err := f.count(ctx, q)
 	if err != nil {
 		return err
 	}
-	return printCount(counted, time.Since(began), f.asJSON)
+	if counted.Tours.Sign() == 0 {
+		q.noteObstacle()
+	}
+	return f.print(counted, time.Since(began))
+}
+
+func (f *countFlags) print(t tally, took time.Duration) error {
+	if !f.byLength {
+		return printCount(t, took, f.asJSON)
+	}
+	byLength := map[int]string{}
+	for length, count := range t.byLength {
+		if count.Sign() == 0 {
+			continue
+		}
+		if byLength[length] = count.String(); !f.asJSON {
+			console.Println(fmt.Sprint(length, " ", count))
+		}
+	}
+	if !f.asJSON {
+		return nil
+	}
+	report := newCountReport(t, took)
+	report.ByLength = byLength
+	return console.PrintJSON(report)
 }
 
 // noteCaveats tells what the named strategy will not do.
@@ -99,10 +173,17 @@ func (f *countFlags) countShard(ctx context.Context, q question) error {
 	if !ok || k > n || n > maxInt32 {
 		return fmt.Errorf("--shard %q is not a shard: write K/N, with K from 1 to N", f.shard)
 	}
-	if !q.isPlainGrid() || q.anyStart || f.byEnd || graph.Named(f.strategy) != nil {
+	isDense := q.isPlainGrid() || f.sweepsDensely(q)
+	if !isDense || q.anyStart || f.byEnd || f.byLength || q.maxLength != nil || graph.Named(f.strategy) != nil {
 		return errors.New("--shard divides only a count of the plain grid from one start: use --threads and --checkpoint")
 	}
+	if q.partial {
+		f.strategy = "frontier"
+	}
 	s, options, err := f.boardStrategy(q.board, true)
+	if q.partial {
+		s = tour.SelfAvoiding()
+	}
 	if err != nil {
 		return err
 	}
@@ -141,12 +222,13 @@ func (f *countFlags) printByEnd(ctx context.Context, q question, began time.Time
 
 // A countReport is the JSON form of a count.
 type countReport struct {
-	Count      string     `json:"count"`
-	Recursions *uint64    `json:"recursions,omitempty"`
-	Updates    *uint64    `json:"updates,omitempty"`
-	Strategy   string     `json:"strategy"`
-	Seconds    float64    `json:"seconds,omitempty"`
-	ByEnd      [][]string `json:"by_end,omitempty"`
+	Count      string         `json:"count"`
+	Recursions *uint64        `json:"recursions,omitempty"`
+	Updates    *uint64        `json:"updates,omitempty"`
+	Strategy   string         `json:"strategy"`
+	Seconds    float64        `json:"seconds,omitempty"`
+	ByEnd      [][]string     `json:"by_end,omitempty"`
+	ByLength   map[int]string `json:"by_length,omitzero"`
 }
 
 func newCountReport(t tally, took time.Duration) countReport {

@@ -19,12 +19,14 @@ type counter struct {
 	strategy string
 	params   map[string]string
 	options  tour.Options
+	byLength bool
 }
 
 // A tally is a count, with the strategy that made it.
 type tally struct {
 	tour.Result
-	by tour.Info
+	by       tour.Info
+	byLength []*big.Int
 }
 
 func (t *tally) add(other tally) {
@@ -34,6 +36,10 @@ func (t *tally) add(other tally) {
 func (c counter) count(ctx context.Context, q question) (tally, error) {
 	isForGraphs := graph.Named(c.strategy) != nil
 	switch {
+	case q.maxLength != nil || c.byLength || c.strategy == graph.LengthSweep || c.strategy == graph.LengthSearch:
+		return c.countLengths(ctx, q)
+	case c.sweepsDensely(q):
+		return c.countSelfAvoiding(ctx, q)
 	case c.strategy != "" && !isForGraphs && tour.Named(c.strategy) == nil:
 		return tally{}, unknownStrategy("tour strategy", c.strategy)
 	case isForGraphs || !q.isPlainGrid():
@@ -105,7 +111,7 @@ func (c counter) countBoard(ctx context.Context, b tour.Board) (tally, error) {
 		s = tour.FastestSharded(b)
 		result, err = s.Count(ctx, b, o)
 	}
-	return tally{result, s.Info()}, err
+	return tally{Result: result, by: s.Info()}, err
 }
 
 func (c counter) countAnyStart(ctx context.Context, b tour.Board) (sum tally, _ error) {
@@ -116,7 +122,7 @@ func (c counter) countAnyStart(ctx context.Context, b tour.Board) (sum tally, _ 
 			return sum, err
 		}
 		result, err := tour.CountAnyStart(ctx, b, o)
-		return tally{result, info}, err
+		return tally{Result: result, by: info}, err
 	}
 	if c.options.Checkpoint != "" {
 		return sum, errors.New("with --start any, only frontier takes --checkpoint")
@@ -138,6 +144,8 @@ func (c counter) countGraph(ctx context.Context, q question) (tally, error) {
 	}
 	s := graph.Named(c.strategy)
 	switch {
+	case c.strategy == "" && c.options.Checkpoint != "":
+		s = graph.Named("graph-sweep")
 	case c.strategy == "":
 		s = graph.Fastest(query)
 	case s == nil:
@@ -151,7 +159,61 @@ func (c counter) countGraph(ctx context.Context, q question) (tally, error) {
 		return tally{}, err
 	}
 	result, err := s.Count(ctx, query, o)
-	return tally{result, s.Info()}, err
+	return tally{Result: result, by: s.Info()}, err
+}
+
+// sweepsDensely reports whether a question about self-avoiding paths goes to frontier. It cannot keep cycles to one start.
+func (c counter) sweepsDensely(q question) bool {
+	isThroughStart := q.isClosed() && !q.anyStart && q.board.Start != tour.Cell{}
+	isPossible := q.partial && q.fromFile == nil && q.moves.ArePlain() && !isThroughStart
+	return isPossible && (c.strategy == "frontier" || c.strategy == "" && tour.PrefersDenseSweep(q.board))
+}
+
+func (c counter) countSelfAvoiding(ctx context.Context, q question) (tally, error) {
+	info, count := tour.Named("frontier").Info(), tour.SelfAvoiding().Count
+	if q.anyStart {
+		count = tour.CountSelfAvoidingAnyStart
+	}
+	o, err := c.optionsFor(info)
+	if err != nil {
+		return tally{}, err
+	}
+	result, err := count(ctx, q.board, o)
+	if c.strategy == "" && errors.Is(err, tour.ErrOtherCheckpoint) { // it may be that of the graph sweep
+		return c.countGraph(ctx, q)
+	}
+	return tally{Result: result, by: info}, err
+}
+
+func (c counter) countLengths(ctx context.Context, q question) (tally, error) {
+	query, err := q.query()
+	if err != nil {
+		return tally{}, err
+	}
+	limit := *cmp.Or(q.maxLength, new(graph.NoLimit))
+	wholeLength := query.Vertices - 1
+	if query.Closed {
+		wholeLength++
+	}
+	if isLongEnough := limit == graph.NoLimit || limit >= wholeLength; isLongEnough && c.strategy == "" && (!q.partial || !c.byLength) {
+		return c.countUnlimited(ctx, q, wholeLength)
+	}
+	if c.options.Confirm || len(c.params) > 0 {
+		return tally{}, errors.New("a count by length takes neither --confirm nor --param")
+	}
+	result, err := graph.CountLengths(ctx, query, graph.Lengths{Max: limit, Each: c.byLength, Method: c.strategy}, c.options)
+	return tally{result.Result, result.By, result.ByLength}, err
+}
+
+// countUnlimited is for a limit that every tour keeps to. If the lengths are wanted, they are all the one given.
+func (c counter) countUnlimited(ctx context.Context, q question, length int) (tally, error) {
+	wantsLengths := c.byLength
+	q.maxLength, c.byLength = nil, false
+	t, err := c.count(ctx, q)
+	if err == nil && wantsLengths && t.Tours.Sign() > 0 {
+		t.byLength = append(slices.Repeat([]*big.Int{new(big.Int)}, length), t.Tours)
+	}
+	return t, err
 }
 
 // part returns a counter whose progress is part i of n.

@@ -40,7 +40,7 @@ func mergeCommand() *cobra.Command {
 			if s := tour.Named(info.Name); s != nil {
 				info = s.Info()
 			}
-			return printCount(tally{result, info}, 0, asJSON)
+			return printCount(tally{Result: result, by: info}, 0, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the count and the work as JSON")

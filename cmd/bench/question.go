@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +17,11 @@ import (
 
 // A question is the tours that a command is asked about: those of a piece on a board, or those of a graph file.
 type question struct {
-	board    tour.Board
-	moves    graph.Moves
-	anyStart bool
-	partial  bool
+	board     tour.Board
+	moves     graph.Moves
+	anyStart  bool
+	partial   bool
+	maxLength *int // if there is one
 
 	file     string       // of a graph
 	fromFile *graph.Query // nil for a board
@@ -75,6 +78,8 @@ type questionFlags struct {
 	start, end, piece, graph string
 	closed                   bool
 	wrap, visit              *console.Choice
+	maxLength                int
+	memoryLimit              uint64 // for reading
 }
 
 func (f *questionFlags) register(cmd *cobra.Command) {
@@ -82,22 +87,57 @@ func (f *questionFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.end, "end", "", "end on the cell `ROW,COL`, or on a vertex (default anywhere)")
 	cmd.Flags().BoolVar(&f.closed, "closed", false, "undirected cycles")
 	cmd.Flags().StringVar(&f.piece, "piece", "", pieceUsage)
-	cmd.Flags().StringVar(&f.graph, "graph", "", "in place of a board, the graph in `FILE`: an edge list, .col, .dimacs or .g6")
-	f.wrap = console.ChoiceFlag(cmd, "wrap", "join the last column or row to the first", "none", "cols", "rows", "both")
-	f.visit = console.ChoiceFlag(cmd, "visit", "every cell, or any number of them", "all", "any")
+	cmd.Flags().StringVar(&f.graph, "graph", "", "in place of a board, the graph in `FILE`: an edge list, DIMACS, HCP, DOT, graph6 or sparse6")
+	cmd.Flags().IntVar(&f.maxLength, "max-length", 0, "only the tours of at most `L` edges")
+	f.wrap, f.visit = wrapFlag(cmd), visitFlag(cmd)
+}
+
+func wrapFlag(cmd *cobra.Command) *console.Choice {
+	return console.ChoiceFlag(cmd, "wrap", "join the last column or row to the first", "none", "cols", "rows", "both")
+}
+
+func wraps(flag *console.Choice) (rows, cols bool) {
+	return flag.Value == "rows" || flag.Value == "both", flag.Value == "cols" || flag.Value == "both"
+}
+
+func visitFlag(cmd *cobra.Command) *console.Choice {
+	return console.ChoiceFlag(cmd, "visit", "every cell, or any number of them", "all", "any")
 }
 
 const pieceUsage = "the `PIECE`: wazir, king, knight, or A,B for a leaper (default wazir)"
 
-func (f *questionFlags) question(cmd *cobra.Command, args []string) (question, error) {
-	q := question{anyStart: f.start == "any", partial: f.visit.Value == "any"}
-	switch {
-	case (len(args) == 1) == (f.graph != ""):
-		return q, fmt.Errorf("%s takes one board, such as 7x7, or --graph FILE; see %s --help", cmd.Name(), cmd.CommandPath())
-	case f.graph != "":
-		return f.aboutGraph(q)
+// questions yields one for a board, and one for each graph of a file. An error, if there is one, comes last.
+func (f *questionFlags) questions(cmd *cobra.Command, args []string) iter.Seq2[question, error] {
+	return func(yield func(question, error) bool) {
+		q := question{anyStart: f.start == "any", partial: f.visit.Value == "any"}
+		if cmd.Flags().Changed("max-length") {
+			q.maxLength = &f.maxLength
+		}
+		switch {
+		case (len(args) == 1) == (f.graph != ""):
+			yield(q, fmt.Errorf("%s takes one board, such as 7x7, or --graph FILE; see %s --help", cmd.Name(), cmd.CommandPath()))
+		case f.maxLength < 0:
+			yield(q, errors.New("--max-length cannot be negative"))
+		case f.graph != "":
+			f.aboutGraphs(q, yield)
+		default:
+			yield(f.aboutBoard(q, args[0]))
+		}
 	}
-	return f.aboutBoard(q, args[0])
+}
+
+// question is for a command that takes only one.
+func (f *questionFlags) question(cmd *cobra.Command, args []string) (question, error) {
+	var all []question
+	for q, err := range f.questions(cmd, args) {
+		if err != nil {
+			return q, err
+		}
+		if all = append(all, q); len(all) > 1 {
+			return q, fmt.Errorf("%s has a second graph, and %s takes one: give each its own file", f.graph, cmd.Name())
+		}
+	}
+	return all[0], nil
 }
 
 func (f *questionFlags) aboutBoard(q question, argument string) (_ question, err error) {
@@ -107,8 +147,7 @@ func (f *questionFlags) aboutBoard(q question, argument string) (_ question, err
 	if q.moves.Piece, err = graph.ParsePiece(cmp.Or(f.piece, "wazir")); err != nil {
 		return q, err
 	}
-	q.moves.WrapRows = f.wrap.Value == "rows" || f.wrap.Value == "both"
-	q.moves.WrapCols = f.wrap.Value == "cols" || f.wrap.Value == "both"
+	q.moves.WrapRows, q.moves.WrapCols = wraps(f.wrap)
 	q.board.Closed = f.closed
 	if f.end != "" && f.end != "any" {
 		if q.board.End, err = parseCell("--end", f.end); err != nil {
@@ -126,43 +165,10 @@ func (f *questionFlags) aboutBoard(q question, argument string) (_ question, err
 			return q, err
 		}
 	}
+	if q.partial && slices.Contains(q.board.Holes, q.board.Start) { // a cycle through every cell would not care
+		return q, fmt.Errorf("the start %d,%d is a hole", q.board.Start.Row, q.board.Start.Col)
+	}
 	return q, q.board.Validate()
-}
-
-func (f *questionFlags) aboutGraph(q question) (question, error) {
-	if f.piece != "" || f.wrap.Value != "none" {
-		return q, errors.New("--piece and --wrap make a graph from a board, so they do not go with --graph")
-	}
-	g, warnings, err := graph.Open(f.graph)
-	if err != nil {
-		return q, err
-	}
-	for _, warning := range warnings {
-		console.Note(warning)
-	}
-	query := graph.Query{Graph: g, Closed: f.closed, Partial: q.partial}
-	if f.start == "" && !f.closed {
-		query.Start = min(1, g.Vertices)
-	} else if query.Start, err = findVertex(g, "--start", f.start); err != nil {
-		return q, err
-	}
-	if query.End, err = findVertex(g, "--end", f.end); err != nil {
-		return q, err
-	}
-	q.file, q.fromFile, q.board.Closed = f.graph, &query, f.closed
-	return q, query.Validate()
-}
-
-func findVertex(g graph.Graph, flag, name string) (int, error) {
-	if name == "" || name == "any" {
-		return graph.Anywhere, nil
-	}
-	for vertex := 1; vertex <= g.Vertices; vertex++ {
-		if g.Name(vertex) == name {
-			return vertex, nil
-		}
-	}
-	return 0, fmt.Errorf("%s %q is not a vertex of the graph", flag, name)
 }
 
 // freeCells lists the cells that are not holes, row by row.

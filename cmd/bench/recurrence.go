@@ -31,23 +31,32 @@ func recurrenceCommand() *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().Var(&terms, "terms", "use only so many terms (default enough for a proof, or the whole file)")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	term := cmd.Flags().String("term", "", "print only the term a(`N`), for N up to 10^18")
+	modulus := cmd.Flags().String("mod", "", "print that term modulo `M`, from 2 to 2^63")
 	threads := threadsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := flags.strip()
 		if err != nil {
 			return err
 		}
+		far, err := parseFarTerm(*term, *modulus)
+		if err != nil {
+			return err
+		}
 		var r recurrence.Recurrence
 		switch {
-		case (len(args) == 1) == (s.rows > 0):
+		case (len(args) == 1) == (s.Rows > 0):
 			err = errors.New("recurrence takes either a file of terms or --rows")
-		case s.rows > 0:
+		case s.Rows > 0:
 			r, err = s.recurrence(cmd.Context(), int(terms), tour.Options{Threads: int(*threads), Progress: console.Progress("counting")})
 		default:
 			r, err = fitFile(cmd.Context(), args[0], int(terms))
 		}
 		if err != nil {
 			return err
+		}
+		if far != nil {
+			return far.print(cmd.Context(), r, *asJSON)
 		}
 		report, err := newRecurrenceReport(cmd.Context(), r)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/enumerators/tour"
@@ -35,13 +36,13 @@ func sequenceCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if (len(args) == 1) == (s.rows > 0) {
+		if (len(args) == 1) == (s.Rows > 0) {
 			return errors.New("sequence takes either a number in the OEIS, such as A046995, or --rows")
 		}
 		options := tour.Options{Threads: int(*threads), Progress: console.Progress("counting")}
 		var values []*big.Int
 		first := 1
-		if s.rows > 0 {
+		if s.Rows > 0 {
 			values, err = s.counts(cmd.Context(), cmp.Or(int(terms), defaultTerms), options)
 		} else {
 			values, first, err = computeEntry(cmd.Context(), strings.ToUpper(args[0]), int(terms), options)
@@ -76,6 +77,14 @@ func computeEntry(ctx context.Context, id string, terms int, o tour.Options) (_ 
 		counts, err := tour.Strip(ctx, rows, cmp.Or(terms, published, f.Reach), o)
 		return counts, 1, err
 	}
+	if s, stride, ok := stripOf(f); ok {
+		counts, err := s.counts(ctx, stride*(f.First+cmp.Or(terms, f.Reach)-1), o)
+		var own []*big.Int
+		for n := f.First; err == nil && stride*n <= len(counts); n++ {
+			own = append(own, f.Term(n, counts[stride*n-1]))
+		}
+		return own, f.First, err
+	}
 	ask := func(n int) question {
 		return question{board: f.Board(n), moves: f.Moves, anyStart: f.AnyStart, partial: f.Partial}
 	}
@@ -84,6 +93,17 @@ func computeEntry(ctx context.Context, id string, terms int, o tour.Options) (_ 
 		counts[i] = f.Term(f.First+i, count)
 	}
 	return counts, f.First, err
+}
+
+// stripOf reports whether a family is every so many boards of a strip, closed or from any start.
+func stripOf(f known.Family) (s strip, stride int, ok bool) {
+	first, second := f.Board(1), f.Board(2)
+	s.Strip = graph.Strip{Rows: first.Rows, Kind: tour.AnyStart, Moves: f.Moves, Partial: f.Partial}
+	if first.Closed {
+		s.Kind = tour.ClosedStrip
+	}
+	isStrip := first.Rows > 2 && second.Rows == first.Rows && f.Board(3).Rows == first.Rows && second.Cols == 2*first.Cols
+	return s, first.Cols, isStrip && f.First >= 1 && (first.Closed || f.AnyStart)
 }
 
 func computeWalkEntry(ctx context.Context, id string, terms int) (values []*big.Int, _ error) {

@@ -18,10 +18,10 @@ import (
 
 // stripFlags choose the tours of a strip, for sequence and recurrence.
 type stripFlags struct {
-	rows         console.Count
-	closed       bool
-	piece, start string
-	end          *console.Choice
+	rows             console.Count
+	closed           bool
+	piece, start     string
+	end, wrap, visit *console.Choice
 }
 
 func (f *stripFlags) register(cmd *cobra.Command) {
@@ -30,21 +30,20 @@ func (f *stripFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.piece, "piece", "", pieceUsage)
 	cmd.Flags().StringVar(&f.start, "start", "", "`any` for the sum over every start (default 1,1)")
 	f.end = console.ChoiceFlag(cmd, "end", "near is the last cell of the first column, and far the opposite corner", "any", "near", "far")
+	f.wrap, f.visit = wrapFlag(cmd), visitFlag(cmd)
 }
 
 // A strip is the boards of one height, with a question about each.
-type strip struct {
-	rows  int
-	kind  tour.StripKind
-	moves graph.Moves
-}
+type strip struct{ graph.Strip }
 
 // strip returns a strip with no rows if none was asked for.
 func (f *stripFlags) strip() (s strip, err error) {
-	s.rows = int(f.rows)
-	if s.moves.Piece, err = graph.ParsePiece(cmp.Or(f.piece, "wazir")); err != nil {
+	s.Rows = int(f.rows)
+	if s.Moves.Piece, err = graph.ParsePiece(cmp.Or(f.piece, "wazir")); err != nil {
 		return s, err
 	}
+	s.Moves.WrapRows, s.Moves.WrapCols = wraps(f.wrap)
+	s.Partial = f.visit.Value == "any"
 	if f.start != "" && f.start != "any" && f.start != "1,1" {
 		return s, fmt.Errorf("--start %q: a strip starts on 1,1 or on any", f.start)
 	}
@@ -53,37 +52,65 @@ func (f *stripFlags) strip() (s strip, err error) {
 		tour.ClosedStrip: f.closed, tour.NearEnd: f.end.Value == "near", tour.FarEnd: f.end.Value == "far", tour.AnyStart: f.start == "any",
 	} {
 		if isAsked {
-			s.kind = kind
+			s.Kind = kind
 			asked++
 		}
 	}
 	switch {
 	case asked > 1:
 		return s, errors.New("give only one of --closed, --end and --start any")
-	case s.rows == 0 && (asked > 0 || f.piece != ""):
-		return s, errors.New("--closed, --end, --start and --piece describe a strip, so they need --rows")
+	case s.Rows == 0 && (asked > 0 || f.piece != "" || !s.isPlainGrid()):
+		return s, errors.New("--closed, --end, --start, --piece, --wrap and --visit describe a strip, so they need --rows")
 	}
 	return s, nil
 }
 
+func (s strip) isPlainGrid() bool { return s.Moves.ArePlain() && !s.Partial }
+
 func (s strip) question(cols int) question {
-	return question{board: s.kind.Board(s.rows, cols), moves: s.moves, anyStart: s.kind == tour.AnyStart}
+	return question{board: s.Kind.Board(s.Rows, cols), moves: s.Moves, anyStart: s.Kind == tour.AnyStart, partial: s.Partial}
 }
 
-// counts returns the first terms. The wazir's take one sweep, and those of another piece one each.
+// counts returns the first terms. They take one sweep, unless the boards are too short or too high for that to pay.
 func (s strip) counts(ctx context.Context, terms int, o tour.Options) ([]*big.Int, error) {
-	if s.moves.ArePlain() {
-		return s.kind.Counts(ctx, s.rows, terms, o)
+	if s.isPlainGrid() {
+		return s.Kind.Counts(ctx, s.Rows, terms, o)
+	}
+	if terms > mostCounts {
+		return nil, fmt.Errorf("at most %d terms of such a strip can be counted: ask for fewer", mostCounts)
+	}
+	const denseRows = 10 // from which a dense sweep for each term is quicker than listing the states
+	prefersDenseSweeps := s.Moves.ArePlain() && s.Rows >= denseRows
+	if terms > max(s.Rows, s.ShortestTransfer())+2 && !prefersDenseSweeps {
+		transfer, err := s.Transfer(ctx, o)
+		if err == nil {
+			return transfer.Counts(ctx, terms, o)
+		}
+		if !errors.Is(err, graph.ErrWideStrip) {
+			return nil, err
+		}
 	}
 	counts, _, err := countEach(ctx, 1, terms, s.question, o)
 	return counts, err
 }
 
-// recurrence is proved for the wazir. For another piece it is fitted, to ever more terms unless their number is given.
+// recurrence is proved if the strip has few enough states.
 func (s strip) recurrence(ctx context.Context, terms int, o tour.Options) (recurrence.Recurrence, error) {
-	if s.moves.ArePlain() {
-		return recurrence.ForStrip(ctx, s.kind, s.rows, terms, o)
+	if s.isPlainGrid() {
+		return recurrence.ForStrip(ctx, s.Kind, s.Rows, terms, o)
 	}
+	transfer, err := s.Transfer(ctx, o)
+	switch {
+	case errors.Is(err, graph.ErrWideStrip):
+		return s.fitted(ctx, terms, o)
+	case err != nil:
+		return recurrence.Recurrence{}, err
+	}
+	return recurrence.ForTransfer(ctx, transfer, terms, o)
+}
+
+// fitted counts the boards one by one, ever more of them unless their number is given.
+func (s strip) fitted(ctx context.Context, terms int, o tour.Options) (recurrence.Recurrence, error) {
 	const (
 		firstTry   = 32
 		convincing = 16  // further terms that the recurrence must predict

@@ -59,7 +59,10 @@ func (f *toursFlags) run(cmd *cobra.Command, args []string) error {
 	if f.sample > 0 {
 		f.limit = min(cmp.Or(f.limit, f.sample), f.sample)
 	}
-	tours := f.tours(cmd.Context(), q)
+	if f.sample > 0 && q.maxLength != nil {
+		return errors.New("--sample takes no greatest length")
+	}
+	tours := watched(q, f.tours(cmd.Context(), q))
 	if f.image == "" {
 		_, err := printTours(q, tours, int(f.limit), false)
 		return err
@@ -82,7 +85,7 @@ func (f *toursFlags) run(cmd *cobra.Command, args []string) error {
 
 // tours yields the numbers of cells for a board, and those of vertices for a graph file.
 func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour, error] {
-	if q.isPlainGrid() && (!q.anyStart || q.isClosed()) {
+	if q.isPlainGrid() && q.maxLength == nil && (!q.anyStart || q.isClosed()) {
 		if f.sample > 0 {
 			return tour.Sample(ctx, q.board, int(f.sample), f.seed)
 		}
@@ -94,7 +97,7 @@ func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour,
 			yield(nil, err)
 			return
 		}
-		paths := graph.All(ctx, query)
+		paths := graph.AllWithin(ctx, query, *cmp.Or(q.maxLength, new(graph.NoLimit)))
 		if f.sample > 0 {
 			paths = graph.Sample(ctx, query, int(f.sample), f.seed)
 		}
@@ -105,6 +108,24 @@ func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour,
 			if !yield(tour.Tour(path), err) {
 				return
 			}
+		}
+	}
+}
+
+// watched speaks up while no tour has come, and if none ever does.
+func watched(q question, tours iter.Seq2[tour.Tour, error]) iter.Seq2[tour.Tour, error] {
+	return func(yield func(tour.Tour, error) bool) {
+		silence := watchSilence("looking for a tour", "bench count may show that there is none, and on a narrow graph --sample never stalls")
+		defer silence.stop()
+		found := false
+		for t, err := range tours {
+			silence.stop()
+			if found = true; !yield(t, err) {
+				return
+			}
+		}
+		if !found && !q.noteObstacle() {
+			console.Note("there is no tour")
 		}
 	}
 }
