@@ -54,6 +54,27 @@ func TestQuietSlicesGiveTheCostOfTheWholeCall(t *testing.T) {
 	}
 }
 
+func TestQuietCyclesAreForOneCall(t *testing.T) {
+	rounds := simulate(2, 100)
+	rounds[1].Calls, rounds[1].Slices = 3, slices.Concat(rounds[1].Slices, rounds[1].Slices[1:], rounds[1].Slices[1:])
+	if got := quietCycles(rounds, quietProbe.Load()); math.Abs(got[1]/got[0]-1) > 0.001 {
+		t.Errorf("one call and three gave %v", got)
+	}
+}
+
+func TestARoundIsNotItsOwnYardstick(t *testing.T) {
+	// Each round is quiet where the other is not, and the second is a tenth slower there.
+	rounds := simulate(2, 17)
+	for i, slice := range rounds[1].Slices {
+		if slice.Probe == quietProbe {
+			rounds[1].Slices[i].Nanos += slice.Nanos / 10
+		}
+	}
+	if got := quietCycles(rounds, quietProbe.Load()); math.Abs(got[1]/got[0]-1) < 0.05 {
+		t.Errorf("the rounds agree better than they deserve: %v", got)
+	}
+}
+
 func TestACoreThatNeverFallsQuietGivesNoFigure(t *testing.T) {
 	rounds, seen := simulate(12, 0), loads{}
 	for _, r := range rounds {

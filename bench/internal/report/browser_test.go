@@ -17,6 +17,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/internal/atomicfile"
+	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/testenv"
 )
 
@@ -82,6 +84,46 @@ func (b *browser) expect(script string) {
 	}
 }
 
+func (b *browser) expectToFitAPhoneInLightAndDark(also ...string) {
+	b.Helper()
+	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(21, 24, 28)"} {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+			b.Fatal(err)
+		}
+		b.do(chromedp.EmulateViewport(360, 740))
+		b.expect(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q`, paper))
+		b.expect(`document.documentElement.scrollWidth <= 360`)
+		for _, script := range also {
+			b.expect(script)
+		}
+	}
+}
+
+func TestAStepOfAHistoryCanBePicked(t *testing.T) {
+	lines := human.Table{Header: []string{"line"}, Rows: [][]string{{strings.Repeat("a long line of source ", 20)}}}
+	curve := Curve{Name: hostile, Values: []float64{1, 2, 2, 1}, Format: human.Seconds, Events: []Event{
+		{At: 1, IsStep: true, Subject: hostile, Lines: lines}, {At: 3, IsStep: true, Subject: "back again"},
+	}}
+	file := filepath.Join(t.TempDir(), "history.html")
+	if err := atomicfile.Write(file, History{Moved: []Curve{curve}, Notes: []string{hostile}}.Write); err != nil {
+		t.Fatal(err)
+	}
+	b := newBrowser(t)
+	b.do(chromedp.Navigate("file://" + filepath.ToSlash(file)))
+	b.expect(`!document.body.innerText.includes("back again") && document.images.length === 0`)
+	b.do(chromedp.Click(".plot button:last-of-type"))
+	b.expect(`document.body.innerText.includes("back again")`)
+	b.do(chromedp.Click(".plot button:first-of-type"))
+	b.expect(`!document.body.innerText.includes("back again") && document.querySelector(".event").innerText.includes("<img src=x")`)
+	b.expectToFitAPhoneInLightAndDark()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.complaints) > 0 {
+		t.Error(b.complaints)
+	}
+}
+
 func TestPagesInChromium(t *testing.T) {
 	b := newBrowser(t)
 	run, dir := hostileRun(t)
@@ -109,16 +151,7 @@ func TestPagesInChromium(t *testing.T) {
 	b.expect(`document.images.length === 0`)
 	b.expect(`document.querySelector(".dots").textContent.includes("<img src=x")`)
 
-	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(21, 24, 28)"} {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-			t.Fatal(err)
-		}
-		b.do(chromedp.EmulateViewport(360, 740))
-		b.expect(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q`, paper))
-		b.expect(`getComputedStyle(document.querySelector("svg text")).fill === getComputedStyle(document.body).color`)
-		b.expect(`document.documentElement.scrollWidth <= 360`)
-	}
+	b.expectToFitAPhoneInLightAndDark(`getComputedStyle(document.querySelector("svg text")).fill === getComputedStyle(document.body).color`)
 
 	// One error on purpose shows that errors are heard.
 	b.expect(`console.error("on purpose"), true`)
