@@ -37,6 +37,9 @@ func (a *app) compareCommand() *cobra.Command {
 			args = append(args, "")
 			args[0], args[1], err = compare.MergeBase(cmd.Context(), args[0])
 		}
+		if !cmd.Flags().Changed("budget") {
+			options.LostBudget = 40 * time.Second
+		}
 		options.Explained = 3
 		if err == nil && *out != "" {
 			options.Explained, options.Profiled = 10, true

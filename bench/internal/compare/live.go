@@ -58,6 +58,9 @@ func (c *Comparison) measure(ctx context.Context, contenders []contender, now tu
 		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout,
 		Timeout: c.Limit(), Now: now, Progress: c.Progress("comparing"),
 	}
+	if c.gates(sample.TimeUnit) {
+		contest.LostBudget = c.LostBudget
+	}
 	for _, p := range c.pairs {
 		if p.fault() != "" {
 			continue

@@ -27,6 +27,7 @@ type Options struct {
 	OnlyReached         bool                 // do not even run what the change cannot reach
 	Rounds, FirstLayout int                  // as for a turns.Contest
 	Budget              time.Duration
+	LostBudget          time.Duration // as for a turns.Contest
 
 	Explained int  // the most regressions to explain
 	Profiled  bool // even those that their statements explain

@@ -19,8 +19,10 @@ const Grace = 20 * time.Second
 type Contest struct {
 	Matches []*Match
 	Budget  time.Duration
-	Rounds  int           // if it is set, every match gets just so many, however long they take
-	Timeout time.Duration // for one call
+	// LostBudget, if it is set, is the most that the budget can be once a regression is certain.
+	LostBudget time.Duration
+	Rounds     int           // if it is set, every match gets just so many, however long they take
+	Timeout    time.Duration // for one call
 	// OneLayout saves the linking where the luck of a layout does no harm.
 	OneLayout bool
 	// FirstLayout is where to start, so that a second contest of the same sides is independent of the first.
@@ -113,6 +115,9 @@ func (c *Contest) round(ctx context.Context, chosen []*Match) error {
 		m.review(c.Rows())
 		if c.Rounds > 0 {
 			m.done = m.Faults != [2]*Fault{} || len(m.Rounds) >= c.Rounds
+		}
+		if m.done && c.LostBudget > 0 && !m.Brief && m.Look(c.Rows()).Regression {
+			c.Budget = min(c.Budget, c.LostBudget)
 		}
 	}
 	c.open = slices.DeleteFunc(c.open, func(m *Match) bool { return m.done })
