@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -332,5 +333,34 @@ func TestRegressionsComeFirstAndQuietRowsAreFolded(t *testing.T) {
 		`sec/op: 2 worse, 0 better, 58 same, 0 undecided; allocs/op: 0 worse, 0 better, 60 same, 0 undecided; 0 failed; 2 regressions.\n$`
 	if text := g.run(t).Text(); !regexp.MustCompile(want).MatchString(text) {
 		t.Error(text)
+	}
+}
+
+func TestALostGateStopsEarly(t *testing.T) {
+	elapsed := func(slowdown float64) time.Duration {
+		noisy := fake{Name: "Noisy", Call: 0.05, Luck: 0.15}
+		g := newGate(1, []fake{noisy, {Name: "Plain", Call: microsecond}}, []fake{noisy, {Name: "Plain", Call: slowdown * microsecond}})
+		g.Budget, g.LostBudget = 30*time.Second, 5*time.Second
+		g.run(t)
+		return g.Now()
+	}
+	if lost, open := elapsed(1.5), elapsed(1); lost > 7*time.Second || open < 10*time.Second {
+		t.Errorf("it took %v with a regression, and %v without", lost, open)
+	}
+}
+
+// stillborn is a side whose process dies before it names a benchmark.
+type stillborn struct{ turns.Side }
+
+func (stillborn) Start(context.Context, int, []string) (turns.Process, error) {
+	return nil, errors.New("panic: in init")
+}
+
+func TestAPanicBeforeAnyBenchmarkFailsTheGate(t *testing.T) {
+	work := []fake{{Name: "Work", Call: microsecond}}
+	g := newGate(1, work, work)
+	g.sides[1] = stillborn{g.sides[1]}
+	if err := g.run(t).Err(false); err == nil || !strings.Contains(err.Error(), "panic: in init") {
+		t.Errorf("got %v", err)
 	}
 }
