@@ -20,8 +20,13 @@ var storedCheckpoints = map[string]tour.Board{"lookahead": size(7, 7), "frontier
 
 func unpack(t testing.TB, name string) string {
 	t.Helper()
+	return unpackFolder(t, "format1/"+name)
+}
+
+func unpackFolder(t testing.TB, folder string) string {
+	t.Helper()
 	dir := t.TempDir()
-	files, _ := filepath.Glob("testdata/format1/" + name + "/*.gz")
+	files, _ := filepath.Glob("testdata/" + folder + "/*.gz")
 	for _, file := range files {
 		packed, err := os.ReadFile(file)
 		if err != nil {
@@ -50,6 +55,18 @@ func TestStoredCheckpointsStillResume(t *testing.T) {
 		}
 		if name == "lookahead" && got.Work != 17_455_903 {
 			t.Errorf("resuming lost or repeated recursions: %d", got.Work)
+		}
+	}
+}
+
+func TestEndsOnTheBorderResumeFromBothFormats(t *testing.T) {
+	for folder, side := range map[string]int{"format1/frontier-ends": 14, "format2/frontier-ends": 15} {
+		var notes []string
+		b := tour.NearEnd.Board(side, side)
+		got := count(t, "frontier", b, tour.Options{Checkpoint: unpackFolder(t, folder), Notify: func(note string) { notes = append(notes, note) }})
+		want, _ := known.Tours(b)
+		if got.Tours.Cmp(want.Tours) != 0 || !strings.Contains(strings.Join(notes, "\n"), "a pass is at cell") {
+			t.Errorf("%s: %v tours, want %v; notes %q", folder, got.Tours, want.Tours, notes)
 		}
 	}
 }
