@@ -79,10 +79,11 @@ var endHeadings = regexp.MustCompile(`(?i)^(source target|from to|src dst|start 
 
 // findColumns reports whether a record is a heading, and notes where the names are under it.
 func (l *edgeList) findColumns(heading record) bool {
+	const mostColumns = 100 // since every pair is tried
 	cells, rest := heading.cells, l.records[1:]
 	for from := range cells {
-		for to := from + 1; to < len(cells); to++ {
-			if !endHeadings.MatchString(cells[from] + " " + cells[to]) {
+		for to := from + 1; to < min(len(cells), mostColumns); to++ {
+			if !endHeadings.MatchString(cells[from]+" "+cells[to]) && !endHeadings.MatchString(cells[to]+" "+cells[from]) {
 				continue
 			}
 			l.columns = [2]int{from, to}
@@ -165,7 +166,8 @@ func (l *edgeList) add(r record) error {
 		}
 		r.attributes = r.attributes || l.heading == nil || column > 0 || !strings.HasSuffix(strings.ToLower(cell), "directed")
 	}
-	if r.attributes {
+	const index = 1 // which pandas puts first
+	if r.attributes || to > from+1 || from > index {
 		l.weightsOn = cmp.Or(l.weightsOn, r.line)
 	}
 	return l.addEdge(r.line, l.vertex(r.cells[from]), l.vertex(r.cells[to]))

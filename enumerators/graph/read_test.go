@@ -32,6 +32,7 @@ var prisms = []struct{ name, text, warning string }{
 	{"pandas.csv", prism("source,target\n", "@a,@b\n", ""), "heading"},
 	{"pandas-index.csv", prism(",source,target,weight\n", "@i,@a,@b,1.5\n", ""), "weights"},
 	{"gephi.csv", prism("Source,Target,Type,Id,Label,Weight\n", "@a,@b,Undirected,@i,,1\n", ""), "weights"},
+	{"columns.csv", prism("Weight,Target,Id,Source\n", "1,@b,@i,@a\n", ""), "heading"},
 	{"gephi-directed.csv", prism("Source,Target,Type\n", "@a,@b,Directed\n", ""), "looks directed"},
 	{"flights.txt", prism("# Directed graph\n", "@a @b\n", ""), "looks directed"},
 	{"one-way-back.txt", prism("", "@a @b\n", "2 1\n"), "looks directed"},
