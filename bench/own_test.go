@@ -22,8 +22,8 @@ func TestVariantsOfAnyProblemCheckEachOther(t *testing.T) {
 		variants     []bench.Variant[int, int]
 		failed, says string
 	}{
-		"a wrong answer": {[]bench.Variant[int, int]{variant("a", 1, 0), variant("b", 0, 0), variant("c", 0, 0)}, "a: on large", "small: the answer is 2, cross-checked by b and c"},
-		"no majority":    {[]bench.Variant[int, int]{variant("a", 1, 0), variant("b", 0, 0)}, "a says 21 and b says 20", "not settled"},
+		"a wrong answer": {[]bench.Variant[int, int]{variant("a", 1, 0), variant("b", 0, 0), variant("c", 0, 0)}, "a: failed verification on large", "small: the answer is 2, cross-checked by b and c"},
+		"no majority":    {[]bench.Variant[int, int]{variant("a", 1, 0), variant("b", 0, 0)}, "a says 21 and b says 20", "FAILED, and has no time: b"},
 		"another tree":   {[]bench.Variant[int, int]{variant("a", 0, 0), variant("b", 0, 1)}, "11 steps, but the steps tree has 10", "FAILED"},
 	} {
 		cases := []bench.Case[int, int]{{Name: "small", Input: 1}, {Name: "large", Input: 10}}

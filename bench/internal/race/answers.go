@@ -97,7 +97,8 @@ func (p *plan) callReferences(ctx context.Context, k problem.Case, j *jury) {
 	timed, tries := len(j.votes), 0
 	for _, c := range slices.Backward(problem.Set{j.problem}.Contenders()) {
 		hasVoted := slices.ContainsFunc(j.votes, func(v vote) bool { return v.voter.Name == c.Name })
-		if hasVoted || c.Program != nil || c.Supports(k) != nil || c.TooSlow(k) {
+		hasFailed := slices.ContainsFunc(p.contenders, func(own *contender) bool { return own.Name == c.Name && own.failure != "" })
+		if hasVoted || hasFailed || c.Program != nil || c.Supports(k) != nil || c.TooSlow(k) {
 			continue
 		}
 		const mostTries = 3
