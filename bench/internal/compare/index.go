@@ -41,6 +41,7 @@ func newIndex(all []*sample.Series, keys []string) index {
 
 func pool(into, s *sample.Series) {
 	into.Failure = cmp.Or(into.Failure, s.Failure)
+	into.Refuted = into.Refuted || s.Refuted
 	into.Samples = append(into.Samples, s.Samples...)
 	for _, m := range s.Metrics {
 		if _, known := into.Metric(m.Unit); !known {

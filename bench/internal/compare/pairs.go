@@ -130,6 +130,8 @@ func (c *Comparison) admit(p *pair, hasCounterpart bool) {
 // leaveOut reports whether a pair has nothing to compare through no fault of the new side, and says why.
 func (c *Comparison) leaveOut(p *pair) bool {
 	switch {
+	case p.new.Refuted:
+		return false
 	case p.old.Failure != "" && p.new.Failure != "":
 		c.warn("%s fails on both sides, so it is left out: %s", p.label, p.new.Failure)
 	case p.new.Failure != "":

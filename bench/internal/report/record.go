@@ -21,6 +21,7 @@ func (f *Figures) Record() *sample.Set {
 			if e.Error != "" && !e.Control {
 				failed := f.newSeries(s, e)
 				failed.Failure = e.Error
+				failed.Refuted = cmp.Or(s.Package, f.Package) == ""
 				set.Series = append(set.Series, failed)
 			}
 		}

@@ -76,6 +76,7 @@ type Series struct {
 
 	Failure string
 	Whole   bool   // the failure is that of the whole package
+	Refuted bool   // the failure is that of a strategy in a stored run, which nothing on the other side excuses
 	Skip    string // the reason
 }
 
