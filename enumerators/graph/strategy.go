@@ -63,7 +63,8 @@ const fewVertices = 12
 
 // fastestWhole is Fastest among the strategies that do not divide a graph.
 func fastestWhole(q Query) Strategy {
-	if q.Vertices <= fewVertices {
+	isDense := 3*len(q.Edges) > q.Vertices*q.Vertices // so that no order is narrow
+	if q.Vertices <= fewVertices || isDense && q.Vertices <= subsets.MaxVertices {
 		return overSubsets{}
 	}
 	if q.Vertices > wordVertices {
