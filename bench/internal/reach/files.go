@@ -59,7 +59,13 @@ func readRegular(name string) ([]byte, error) {
 var (
 	// sourceFile is what the build accounts for.
 	sourceFile = regexp.MustCompile(`(\.go|\.s|(^|/)go\.(mod|sum|work|work\.sum)|(^|/)vendor/modules\.txt)$`)
-	paperwork  = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/|$)|docs?/|(licen[cs]e|readme|changelog|authors|contributors|notice|makefile|bench\.toml)[^/]*$)|\.(md|rst|adoc)$`)
+	paperwork  = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/|$)|docs?/|(` + forPeople + `|` + forTools + `)[^/]*$)|\.(md|rst|adoc)$`)
+)
+
+// The names of paperwork begin so.
+const (
+	forPeople = `licen[cs]e|copying|patents|notice|readme|changelog|authors|contributors|codeowners`
+	forTools  = `makefile|dockerfile|jenkinsfile|bench\.toml|(circle|appveyor|codecov)\.ya?ml|oss-fuzz\.sh`
 )
 
 // isData reports whether a benchmark might read a file only now and then, when nobody is watching.

@@ -23,7 +23,8 @@ type reference struct{ kind, target string }
 type program map[string]*symbol
 
 var (
-	headLine      = regexp.MustCompile(`^(.*) (S[A-Z_]+(?: [a-zA-Z]+)* size=\d+)`)
+	// What the debugger is told of a variable has no name, and neither has the target of an indirect call. They must not meet.
+	headLine      = regexp.MustCompile(`^(.+) (S[A-Z_]+(?: [a-zA-Z]+)* size=\d+)`)
 	referenceLine = regexp.MustCompile(`^\trel (\S+) t=(\S+) (.*)([+-]\w+)$`)
 )
 

@@ -70,10 +70,16 @@ func BenchmarkList(b *testing.B)   { sink = List() }
 
 var point *Point
 
+var hook = func() {}
+
+func init() { hook() }
+
 func BenchmarkMove(b *testing.B) {
 	point = new(Point)
 	point.Move()
 }
+
+var unusedHere = []func(int) int{Rare}
 `,
 }
 
@@ -105,6 +111,7 @@ func TestWhatAnEditReaches(t *testing.T) {
 	before := writeModule(t, module)
 	for name, edit := range map[string]struct{ file, from, to, want string }{
 		"a document":            {"README.md", "About", "All about", ""},
+		"a licence":             {"COPYING", "", "Free.", ""},
 		"a comment":             {"lib.go", "func Lookup", "// Lookup looks\n// up.\nfunc Lookup", ""},
 		"an unused literal":     {"lib.go", "func Lookup", "func Other() []int { return []int{4, 5, 6, 7, 8, 9} }\nfunc Lookup", ""},
 		"an uncalled method":    {"lib.go", "type Name", "func (p *Point) Back() { p.x-- }\ntype Name", ""},
