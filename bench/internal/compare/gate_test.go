@@ -364,3 +364,31 @@ func TestAPanicBeforeAnyBenchmarkFailsTheGate(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func noisySuite(size int, noise float64) (suite []fake) {
+	for i := range size {
+		suite = append(suite, fake{Name: fmt.Sprint("Work", i), Call: microsecond, Noise: noise})
+	}
+	return suite
+}
+
+func TestNoiseSeldomSwaysTheReferee(t *testing.T) {
+	g := newGate(1, noisySuite(200, 0.25), noisySuite(200, 0.25))
+	lengthened := slices.DeleteFunc(g.run(t).Rows, func(row *Row) bool { return row.Role != sample.Time || row.Method == "turns of 2 ms" })
+	if len(lengthened) > 20 {
+		t.Errorf("%d of 200 benchmarks were given longer turns", len(lengthened))
+	}
+}
+
+func TestASieveKeepsOnlyWhatMayDiffer(t *testing.T) {
+	after := noisySuite(10, 0.005)
+	after[3].Call, after[6].Allocs = 1.1*microsecond, 1
+	g := newGate(1, noisySuite(10, 0.005), after)
+	g.Rounds, g.Sieve = 3, turns.Screening
+	for _, row := range g.run(t).Rows {
+		differs := row.Name == "Work3" || row.Name == "Work6"
+		if row.Dismissed() == differs || differs != (row.Samples == 3) {
+			t.Errorf("%s in %s: dismissed %t after %d rounds", row.Name, row.Unit, row.Dismissed(), row.Samples)
+		}
+	}
+}

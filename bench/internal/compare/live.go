@@ -55,7 +55,7 @@ func (c *Comparison) measure(ctx context.Context, contenders []contender, now tu
 	}
 
 	contest := &turns.Contest{
-		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout,
+		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout, Sieve: c.Sieve,
 		Timeout: c.Limit(), Now: now, Progress: c.Progress("comparing"),
 	}
 	if c.gates(sample.TimeUnit) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/gobuild"
 	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
 // Options say how to compare. All but the first three are for revisions.
@@ -26,6 +27,7 @@ type Options struct {
 	Only                func(sample.ID) bool // if it is set, it chooses the benchmarks
 	OnlyReached         bool                 // do not even run what the change cannot reach
 	Rounds, FirstLayout int                  // as for a turns.Contest
+	Sieve               turns.Sieve
 	Budget              time.Duration
 	LostBudget          time.Duration // as for a turns.Contest
 

@@ -122,3 +122,6 @@ func (c *Comparison) families() map[string]int {
 	}
 	return rows
 }
+
+// Dismissed reports whether a sieve found no sign of a difference in the row's benchmark.
+func (r *Row) Dismissed() bool { return r.pair.match != nil && r.pair.match.Dismissed }

@@ -9,6 +9,7 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/compare"
 	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
@@ -26,7 +27,7 @@ func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare
 	}
 	builds := [2]*compare.Build{old, build}
 	o := w.Options
-	o.OnlyReached, o.Rounds = true, screeningRounds
+	o.OnlyReached, o.Rounds, o.Sieve = true, screeningRounds, turns.Screening
 	o.Only = func(id sample.ID) bool { return !marks.has(id, Added) && (old != w.base || !marks.has(id, Edited)) }
 	screened, err := compare.Builds(ctx, builds, o)
 	if commit.Failure = build.NewFailure(old); commit.Failure != "" {
@@ -52,7 +53,7 @@ func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare
 			commit.Reached = append(commit.Reached, row.ID.Name)
 		}
 		const suspicious = 0.6 // of the threshold
-		if row.Fault == "" && isFollowed(row) && size(row.Ratio.Value) > math.Log1p(suspicious*row.Threshold) {
+		if row.Fault == "" && isFollowed(row) && !row.Dismissed() && size(row.Ratio.Value) > math.Log1p(suspicious*row.Threshold) {
 			suspects = append(suspects, row.ID)
 		}
 	}
@@ -82,7 +83,8 @@ func (w *walk) likeForLike(ctx context.Context, old, build *compare.Build) (*com
 
 func (w *walk) confirm(ctx context.Context, builds [2]*compare.Build, suspects []sample.ID) (steps []Step) {
 	o := w.Options
-	o.OnlyReached, o.FirstLayout, o.Unsampled = true, screeningRounds, true
+	o.OnlyReached, o.Unsampled = true, true
+	o.FirstLayout, o.Sieve = screeningRounds, turns.Confirming
 	o.Only = func(id sample.ID) bool { return slices.Contains(suspects, id) }
 	c, err := compare.Builds(ctx, builds, o)
 	if err != nil { // they ran a moment ago, and what is this flaky is no step

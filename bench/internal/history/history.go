@@ -1,7 +1,7 @@
 // Package history measures how a project's speed moved along a range of commits.
 //
 // Each commit is set against the last one before it that builds. One that reaches no benchmark costs
-// no timing. For the others, three rounds pick out the rows that may have moved, and fresh rounds
+// no timing. For the others, up to three rounds pick out the rows that may have moved, and fresh rounds
 // under fresh layouts must confirm each as a step. Small changes pass that test and can add up, so
 // the two ends are also measured against each other.
 package history

@@ -23,6 +23,7 @@ type Contest struct {
 	LostBudget time.Duration
 	Rounds     int           // if it is set, every match gets just so many, however long they take
 	Timeout    time.Duration // for one call
+	Sieve      Sieve
 	// OneLayout saves the linking where the luck of a layout does no harm.
 	OneLayout bool
 	// FirstLayout is where to start, so that a second contest of the same sides is independent of the first.
@@ -115,6 +116,9 @@ func (c *Contest) round(ctx context.Context, chosen []*Match) error {
 		m.review(c.Rows())
 		if c.Rounds > 0 {
 			m.done = m.Faults != [2]*Fault{} || len(m.Rounds) >= c.Rounds
+		}
+		if m.Faults == [2]*Fault{} && c.Sieve.dismisses(m) {
+			m.Dismissed, m.done = true, true
 		}
 		if m.done && c.LostBudget > 0 && !m.Brief && m.Look(c.Rows()).Regression {
 			c.Budget = min(c.Budget, c.LostBudget)

@@ -27,9 +27,10 @@ type Match struct {
 	// If every round up to the first look has one, Brief is cleared.
 	Brief bool
 
-	Rounds  [][2]Reading
-	Finding verdict.Finding // of the time
-	Faults  [2]*Fault       // either ends the match
+	Rounds    [][2]Reading
+	Finding   verdict.Finding // of the time
+	Faults    [2]*Fault       // either ends the match
+	Dismissed bool            // by a sieve
 
 	method  method
 	reason  string  // for leaving the first method
@@ -92,7 +93,7 @@ func (m *Match) checkApart() {
 	isApart := func(a, b float64) bool { return max(a, b) > farApart*min(a, b) }
 	isNear := func(round [2]Reading) bool { return !isApart(round[Old].Seconds(), round[New].Seconds()) }
 	if isApart(m.Sides[Old].Pace.perCall(), m.Sides[New].Pace.perCall()) && !slices.ContainsFunc(m.Rounds, isNear) {
-		m.apart, m.Rounds, m.hearing = true, nil, hearing{}
+		m.apart, m.Rounds, m.hearing = true, nil, nil
 	}
 }
 

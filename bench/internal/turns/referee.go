@@ -2,28 +2,20 @@ package turns
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
-const (
-	// votes is how many rounds in a row the referee must object in the same way. Once may be the luck of a process.
-	votes = 3
-	// trustedTurn is long enough to need no referee, and so is a single call of trustedCall.
-	trustedTurn, trustedCall = 0.06, 0.008
-)
-
-// A hearing is what the referee has found of a match's present turns.
-type hearing struct {
-	rounds   int
-	standing objectionSet // raised in every one of them
-}
+// trustedTurn is long enough to need no referee, and so is a single call of trustedCall.
+const trustedTurn, trustedCall = 0.06, 0.008
 
 // refereedRound takes a round of short turns. Until the referee has agreed with them, it takes a long turn too.
 func (v *visit) refereedRound() ([2]Reading, error) {
 	short, err := v.shortTurns()
-	hasAgreed := v.hearing.rounds > 0 && v.hearing.standing == 0
-	if err != nil || v.Brief || hasAgreed || v.length >= trustedTurn || v.longestCall() >= trustedCall {
+	needsNoReferee := v.Brief || v.table.Sieve == Screening || v.length >= trustedTurn || v.longestCall() >= trustedCall
+	if err != nil || needsNoReferee || v.hearing.hasAgreed() {
 		return short, err
 	}
 	const leastLengthening = 4
@@ -33,12 +25,8 @@ func (v *visit) refereedRound() ([2]Reading, error) {
 		return short, err
 	}
 	long := v.readings(taken)
-	if v.hearing.rounds == 0 {
-		v.hearing.standing = everyObjection
-	}
-	v.hearing.rounds++
-	v.hearing.standing &= objections(short, long)
-	if v.hearing.standing == 0 || v.hearing.rounds < votes {
+	v.hearing = append(v.hearing, objectionsTo(short, long))
+	if !v.hearing.isUpheld() {
 		return short, nil
 	}
 	v.lengthen(length)
@@ -48,39 +36,65 @@ func (v *visit) refereedRound() ([2]Reading, error) {
 // lengthen starts the match again with longer turns. At the longest, the sides are kept apart too.
 func (v *visit) lengthen(long float64) {
 	const mostLengthening = 16
-	v.length, v.hearing, v.Rounds = min(long, mostLengthening*v.length), hearing{}, nil
+	v.length, v.hearing, v.Rounds = min(long, mostLengthening*v.length), nil, nil
 	if v.length >= trustedTurn {
 		v.length = long
 		v.descend("a call costs something else in short turns than in long ones")
 	}
 }
 
-// An objectionSet has two bits for each figure: too high in short turns, and too low.
-type objectionSet uint
+// A hearing is what the referee has found of a match's present turns, in each round.
+type hearing []objections
 
-const everyObjection = ^objectionSet(0)
+// objections are the logarithms of some figures in short turns over those in long ones. They are 0 where the two agree.
+type objections [5]float64
 
-func objections(short, long [2]Reading) (found objectionSet) {
+// standing returns the sizes of each objection that every round has raised in the same direction.
+func (h hearing) standing() (all [][]float64) {
+	for figure := range len(objections{}) {
+		var sizes []float64
+		for _, round := range h {
+			if round[figure]*h[0][figure] > 0 {
+				sizes = append(sizes, math.Abs(round[figure]))
+			}
+		}
+		if len(sizes) > 0 && len(sizes) == len(h) {
+			all = append(all, sizes)
+		}
+	}
+	return all
+}
+
+func (h hearing) hasAgreed() bool { return len(h) > 0 && len(h.standing()) == 0 }
+
+// isUpheld tells a fault of short turns from noise, which on a busy host can object three times in a row too, but seldom alike.
+func (h hearing) isUpheld() bool {
+	const fewestVotes, alike = 3, 0.8
+	const mostVotes = verdict.LeastRounds - 1 // so that it is over by the first look, even where a long turn was the first round
+	return len(h) >= fewestVotes && slices.ContainsFunc(h.standing(), func(sizes []float64) bool {
+		isGross := slices.Min(sizes) > math.Ln2
+		return isGross || slices.Min(sizes) > alike*slices.Max(sizes) || len(h) == mostVotes
+	})
+}
+
+func objectionsTo(short, long [2]Reading) objections {
 	const timeTolerance, ratioTolerance, allocsTolerance = 0.08, 0.05, 0.02
 	// A long turn that had to share its core is no sure witness.
 	var doubt float64
 	for _, r := range long {
 		doubt = max(doubt, r.Queued.Seconds()/r.Wall.Seconds()/4)
 	}
-	check := func(inShort, inLong, tolerance float64) {
-		tolerance += doubt
-		found <<= 2
-		switch difference := math.Log(inShort / inLong); {
-		case difference > tolerance:
-			found |= 1
-		case difference < -tolerance:
-			found |= 2
+	check := func(inShort, inLong, tolerance float64) float64 {
+		if difference := math.Log(inShort / inLong); math.Abs(difference) > tolerance+doubt {
+			return difference
 		}
+		return 0
 	}
-	for side := range short {
-		check(short[side].Seconds(), long[side].Seconds(), timeTolerance)
-		check(short[side].Values[sample.AllocsUnit], long[side].Values[sample.AllocsUnit], allocsTolerance)
+	return objections{
+		check(short[Old].Seconds(), long[Old].Seconds(), timeTolerance),
+		check(short[New].Seconds(), long[New].Seconds(), timeTolerance),
+		check(short[Old].Values[sample.AllocsUnit], long[Old].Values[sample.AllocsUnit], allocsTolerance),
+		check(short[New].Values[sample.AllocsUnit], long[New].Values[sample.AllocsUnit], allocsTolerance),
+		check(short[New].Seconds()/short[Old].Seconds(), long[New].Seconds()/long[Old].Seconds(), ratioTolerance),
 	}
-	check(short[New].Seconds()/short[Old].Seconds(), long[New].Seconds()/long[Old].Seconds(), ratioTolerance)
-	return found
 }
