@@ -46,7 +46,8 @@ var improves = map[string]string{
 	"bytegrid": "naive", "bitboard": "bytegrid", "iterative": "bitboard", "womack": "naive", "pruned": "bytegrid",
 	"batch-go": "pruned", "batch": "batch-go", "lookahead": "batch", "frontier-map": "lookahead", "frontier": "frontier-map",
 	"queen-sieve": "queen-naive", "queen-bitboard": "queen-sieve",
-	"graph-bitboard": "graph-backtrack", "graph-sweep": "graph-bitboard", "graph-blocks": "graph-sweep",
+	"graph-bitboard": "graph-backtrack", "graph-forced": "graph-bitboard", "graph-sweep": "graph-bitboard",
+	"graph-blocks": "graph-sweep",
 }
 
 func tourVariant(s tour.Strategy) Variant[tour.Board, *big.Int] {

@@ -43,7 +43,7 @@ func TestEveryStrategyPassesTheSuite(t *testing.T) {
 func TestASingleVertexIsAPathToItself(t *testing.T) {
 	q := graph.Query{Graph: graph.Graph{Vertices: 1}, Start: 1, End: 1}
 	for _, s := range graph.Strategies() {
-		if !slices.Contains([]string{"graph-backtrack", "graph-bitboard", "graph-sweep"}, s.Info().Name) {
+		if !slices.Contains([]string{"graph-backtrack", "graph-bitboard", "graph-forced", "graph-sweep"}, s.Info().Name) {
 			continue // one that is added to the table need only pass the suite
 		}
 		if got, err := s.Count(t.Context(), q, tour.Options{}); err != nil || got.Tours.Int64() != 1 {

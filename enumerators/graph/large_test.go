@@ -102,7 +102,8 @@ func TestFastestFindsAStrategyThatWorks(t *testing.T) {
 	binaryTree := joined(1023, func(a, b int) bool { return a == b/2 })
 	for want, q := range map[string]graph.Query{
 		"graph-subsets":  {Graph: complete(19), Closed: true, Partial: true},
-		"graph-bitboard": {Graph: complete(40)},
+		"graph-bitboard": {Graph: complete(64)},
+		"graph-forced":   {Graph: complete(40)},
 		"graph-sweep":    on(t, "knight", tour.Board{Rows: 6, Cols: 6}),
 		"graph-blocks":   {Graph: binaryTree, Start: 1, Partial: true},
 	} {
@@ -162,5 +163,15 @@ func TestObstaclesNameTheirVertices(t *testing.T) {
 		if got := (graph.Query{Graph: g, Start: 1}).Obstacle(); err != nil || !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q (%v)", got, want, err)
 		}
+	}
+}
+
+// A hub's open neighbours fill every digit of the search's counters.
+func TestForcedEdgesRoundAHub(t *testing.T) {
+	const rim = 62
+	wheel := joined(rim+1, func(a, b int) bool { return b == rim+1 || b == a+1 || a == 1 && b == rim })
+	got, err := graph.Named("graph-forced").Count(t.Context(), graph.Query{Graph: wheel, Closed: true}, tour.Options{})
+	if err != nil || got.Tours.Int64() != rim {
+		t.Errorf("%v cycles, want %d: %v", got.Tours, rim, err)
 	}
 }

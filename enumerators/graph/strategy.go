@@ -25,6 +25,7 @@ func Strategies() []Strategy {
 	return []Strategy{
 		backtrack,
 		bitboard,
+		forced,
 		overSubsets{},
 		sweep{},
 		byBlocks{},
@@ -75,6 +76,8 @@ func fastestWhole(q Query) Strategy {
 	switch {
 	case q.Vertices <= subsets.MaxVertices && (err != nil || plan.order.Cost > math.Ldexp(updatesPerSet, q.Vertices)):
 		return overSubsets{}
+	case err != nil && q.Vertices <= forced.maxVertices:
+		return forced
 	case err != nil:
 		return bitboard
 	}
