@@ -55,7 +55,7 @@ func TestSquaresAreSweptTowardsTheStart(t *testing.T) {
 
 func TestVectorKernelsAgreeWithPortable(t *testing.T) {
 	if !vectorKernels {
-		t.Skip("no AVX2 here")
+		t.Skip("no vector kernels here")
 	}
 	p, moduli := newPlan(awkward(16, 12), false), Primes(wideLanes)
 	if got, want := sweepWith(

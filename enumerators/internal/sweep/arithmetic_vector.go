@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package sweep
 
@@ -8,7 +8,7 @@ import (
 	"github.com/tourbench/tourbench/enumerators/internal/kernel"
 )
 
-var vectorKernels = slices.Contains(kernel.Available(), kernel.AVX2)
+var vectorKernels = slices.Contains(kernel.Available(), kernel.AVX2) || slices.Contains(kernel.Available(), kernel.NEON)
 
 // newArithmetic returns the fastest arithmetic for up to wideLanes moduli, or for floats if there are none.
 func newArithmetic(moduli []uint64) arithmetic {
