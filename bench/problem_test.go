@@ -10,7 +10,7 @@ import (
 
 func TestAPictureMustFitItsGrid(t *testing.T) {
 	walks := bench.Walks()
-	if _, err := problem.Open(bench.Tours().Seal(), walks.Seal(), bench.Graphs().Seal()); err != nil {
+	if _, err := problem.Open(bench.Tours().Seal(), walks.Seal(), bench.Graphs().Seal(), bench.Paths().Seal()); err != nil {
 		t.Fatal(err)
 	}
 	walks.Picture.Rows /= 2

@@ -16,7 +16,7 @@ import (
 )
 
 func main() {
-	root := cli.Command(bench.Tours(), bench.Walks(), bench.Graphs())
+	root := cli.Command(bench.Tours(), bench.Walks(), bench.Graphs(), bench.Paths())
 	root.Use, root.Short = "bench", "Count tours, walk the prime spiral, and compare the strategies that do so"
 	for _, cmd := range []*cobra.Command{
 		countCommand(), mergeCommand(), toursCommand(), sequenceCommand(), recurrenceCommand(), walkCommand(), surveyCommand(),
