@@ -392,3 +392,20 @@ func TestASieveKeepsOnlyWhatMayDiffer(t *testing.T) {
 		}
 	}
 }
+
+// Each commit of a history is confirmed like this. Here none changes anything, on a very noisy host.
+func TestFiftyConfirmationsShareOneChanceOfError(t *testing.T) {
+	const histories, commits = 20, 50
+	noisy := fake{Call: 100 * microsecond, Noise: 0.1, Luck: 0.1}
+	wrong := map[uint64]bool{}
+	for seed := range uint64(histories * commits) {
+		g := newGate(seed, many(3, noisy), many(3, noisy))
+		g.Budget, g.Sieve, g.Repeats = 5*time.Second, turns.Confirming, commits
+		if g.run(t).count(func(r *Row) bool { return r.Verdict == verdict.Worse || r.Verdict == verdict.Better }) > 0 {
+			wrong[seed/commits] = true
+		}
+	}
+	if len(wrong) > 1 {
+		t.Errorf("%d of %d histories have a false step", len(wrong), histories)
+	}
+}

@@ -55,7 +55,7 @@ func (c *Comparison) measure(ctx context.Context, contenders []contender, now tu
 	}
 
 	contest := &turns.Contest{
-		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout, Sieve: c.Sieve,
+		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout, Sieve: c.Sieve, Repeats: c.Repeats,
 		Timeout: c.Limit(), Now: now, Progress: c.Progress("comparing"),
 	}
 	if c.gates(sample.TimeUnit) {
@@ -84,7 +84,9 @@ func (c *Comparison) measure(ctx context.Context, contenders []contender, now tu
 	}
 	c.noteMethods()
 	families := c.families()
-	c.addRows(func(row *Row, before, after []float64) { judgeRounds(row, before, after, families[row.Unit]) })
+	c.addRows(func(row *Row, before, after []float64) {
+		judgeRounds(row, before, after, families[row.Unit]*max(1, c.Repeats))
+	})
 	return nil
 }
 

@@ -28,6 +28,7 @@ type Options struct {
 	OnlyReached         bool                 // do not even run what the change cannot reach
 	Rounds, FirstLayout int                  // as for a turns.Contest
 	Sieve               turns.Sieve
+	Repeats             int // as for a turns.Contest
 	Budget              time.Duration
 	LostBudget          time.Duration // as for a turns.Contest
 

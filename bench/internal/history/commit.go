@@ -16,21 +16,22 @@ import (
 // screeningRounds pick out the rows that are worth confirming.
 const screeningRounds = 3
 
+// commitsAllowedFor is how many commits share the one chance in twenty of a false step. It is fixed, so that a range can grow.
+const commitsAllowedFor = 50
+
 // measureChange finds what a commit did to the base.
 func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare.Build) error {
-	old, marks, err := w.likeForLike(ctx, w.base, build)
+	sides, err := w.likeForLike(ctx, w.base, build)
 	if err != nil {
 		return err
 	}
-	if old != w.base {
-		defer old.Remove()
-	}
-	builds := [2]*compare.Build{old, build}
+	defer sides.release()
+	builds, marks := sides.builds, sides.marks
 	o := w.Options
 	o.OnlyReached, o.Rounds, o.Sieve = true, screeningRounds, turns.Screening
-	o.Only = func(id sample.ID) bool { return !marks.has(id, Added) && (old != w.base || !marks.has(id, Edited)) }
+	o.Only = func(id sample.ID) bool { return !marks.has(id, Added) && sides.isAlike(id) }
 	screened, err := compare.Builds(ctx, builds, o)
-	if commit.Failure = build.NewFailure(old); commit.Failure != "" {
+	if commit.Failure = build.NewFailure(builds[0]); commit.Failure != "" {
 		return nil
 	}
 	commit.Marks = marks
@@ -63,28 +64,10 @@ func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare
 	return nil
 }
 
-// likeForLike returns the old side to measure a build against. If the benchmarks were edited, that
-// is the old code with the new test files, provided that they compile together.
-func (w *walk) likeForLike(ctx context.Context, old, build *compare.Build) (*compare.Build, marks, error) {
-	found := markEdits(ctx, old, build)
-	if !slices.ContainsFunc(found, func(m Mark) bool { return m.Kind == Edited }) {
-		return old, found, ctx.Err()
-	}
-	borrower, err := w.workshop.CheckOut(ctx, old.Revision, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	if borrower.BorrowTests(ctx, build) != nil || !borrower.Compiles(ctx) {
-		borrower.Remove()
-		return old, found, ctx.Err()
-	}
-	return borrower, found, nil
-}
-
 func (w *walk) confirm(ctx context.Context, builds [2]*compare.Build, suspects []sample.ID) (steps []Step) {
 	o := w.Options
 	o.OnlyReached, o.Unsampled = true, true
-	o.FirstLayout, o.Sieve = screeningRounds, turns.Confirming
+	o.FirstLayout, o.Sieve, o.Repeats = screeningRounds, turns.Confirming, commitsAllowedFor
 	o.Only = func(id sample.ID) bool { return slices.Contains(suspects, id) }
 	c, err := compare.Builds(ctx, builds, o)
 	if err != nil { // they ran a moment ago, and what is this flaky is no step

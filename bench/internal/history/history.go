@@ -158,19 +158,18 @@ func (w *walk) measureEnds(ctx context.Context, h *History) error {
 	if err != nil {
 		return err
 	}
-	old, marks, err := w.likeForLike(ctx, first, w.base)
+	sides, err := w.likeForLike(ctx, first, w.base)
 	if err != nil {
 		return err
 	}
 	o := w.Options
 	o.Budget *= endsBudget
-	c, err := compare.Builds(ctx, [2]*compare.Build{old, w.base}, o)
+	c, err := compare.Builds(ctx, sides.builds, o)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	for _, row := range c.Rows {
-		isUnlike := old == first && marks.has(row.ID, Edited)
-		if row.Fault == "" && isFollowed(row) && !isUnlike {
+		if row.Fault == "" && isFollowed(row) && sides.isAlike(row.ID) {
 			h.ends.Totals = append(h.ends.Totals, Total{keyOf(row), ratioOf(row), row.Old, row.New, row.Verdict})
 		}
 	}

@@ -24,6 +24,8 @@ type Contest struct {
 	Rounds     int           // if it is set, every match gets just so many, however long they take
 	Timeout    time.Duration // for one call
 	Sieve      Sieve
+	// Repeats, if it is set, is the number of contests like this one that share its chance of a false claim.
+	Repeats int
 	// OneLayout saves the linking where the luck of a layout does no harm.
 	OneLayout bool
 	// FirstLayout is where to start, so that a second contest of the same sides is independent of the first.
@@ -66,7 +68,7 @@ func (c *Contest) Play(ctx context.Context) error {
 		err = c.round(ctx, chosen)
 	}
 	for _, m := range c.Matches {
-		m.Finding = m.Look(c.Rows())
+		m.Finding = m.Look(c.claims())
 	}
 	return cmp.Or(ctx.Err(), err)
 }
@@ -80,6 +82,8 @@ func (c *Contest) Rows() (rows int) {
 	}
 	return rows
 }
+
+func (c *Contest) claims() int { return c.Rows() * max(1, c.Repeats) }
 
 func (m *Match) suites() [2]*Suite { return [2]*Suite{m.Sides[Old].Suite, m.Sides[New].Suite} }
 
@@ -113,14 +117,14 @@ func (c *Contest) round(ctx context.Context, chosen []*Match) error {
 	c.overhead = c.Now() - began
 	for _, m := range chosen {
 		c.overhead -= m.cost
-		m.review(c.Rows())
+		m.review(c.claims())
 		if c.Rounds > 0 {
 			m.done = m.Faults != [2]*Fault{} || len(m.Rounds) >= c.Rounds
 		}
 		if m.Faults == [2]*Fault{} && c.Sieve.dismisses(m) {
 			m.Dismissed, m.done = true, true
 		}
-		if m.done && c.LostBudget > 0 && !m.Brief && m.Look(c.Rows()).Regression {
+		if m.done && c.LostBudget > 0 && !m.Brief && m.Look(c.claims()).Regression {
 			c.Budget = min(c.Budget, c.LostBudget)
 		}
 	}
