@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -150,12 +151,15 @@ func (c *Comparison) leaveOut(p *pair) bool {
 	return true
 }
 
+// ErrNothingInCommon marks two sides that leave no row to judge.
+var ErrNothingInCommon = errors.New("the two sides have no benchmark in common that gives results")
+
 func (c *Comparison) checkPairs() error {
 	if slices.ContainsFunc(c.pairs, func(p *pair) bool { return p.fault() != "" || len(p.metrics()) > 0 }) {
 		return nil
 	}
 	const shown = 3
-	return fmt.Errorf("the two sides have no benchmark in common that gives results; %s", strings.Join(c.Warnings[:min(shown, len(c.Warnings))], "; "))
+	return fmt.Errorf("%w; %s", ErrNothingInCommon, strings.Join(c.Warnings[:min(shown, len(c.Warnings))], "; "))
 }
 
 // checkConditions warns of a pair whose sides were not measured alike.

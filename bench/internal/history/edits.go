@@ -53,10 +53,12 @@ func markEdits(ctx context.Context, old, build *compare.Build) (found marks) {
 }
 
 // testSource is the tokens of each declaration in a package's test files, by name. A type's include its methods.
+// A method that the tests add to a type of the package goes by its own name, since nearly every benchmark names such a type.
 type testSource map[string][]string
 
 func readTests(p gobuild.Package) testSource {
 	source := testSource{}
+	var methods []method
 	for _, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
 		// What cannot be read or parsed does not build either, and that is reported.
 		text, _ := os.ReadFile(filepath.Join(p.Dir, name))
@@ -67,20 +69,36 @@ func readTests(p gobuild.Package) testSource {
 		}
 		add := func(name string, node ast.Node) {
 			from, to := files.PositionFor(node.Pos(), false).Offset, files.PositionFor(node.End(), false).Offset
+			if function, ok := node.(*ast.FuncDecl); ok && function.Recv != nil {
+				methods = append(methods, method{ownerOf(function), name, tokens(text[from:to])})
+				return
+			}
 			source[name] = append(source[name], tokens(text[from:to])...)
 		}
 		for _, declaration := range file.Decls {
 			eachName(declaration, add)
 		}
 	}
+	for _, m := range methods {
+		name := m.name
+		if source[m.owner] != nil {
+			name = m.owner
+		}
+		source[name] = append(source[name], m.tokens...)
+	}
 	return source
+}
+
+type method struct {
+	owner, name string
+	tokens      []string
 }
 
 func eachName(declaration ast.Decl, visit func(name string, node ast.Node)) {
 	ast.Inspect(declaration, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.FuncDecl:
-			visit(ownerOf(n), n)
+			visit(n.Name.Name, n)
 		case *ast.TypeSpec:
 			visit(n.Name.Name, n)
 		case *ast.ValueSpec:
@@ -94,17 +112,16 @@ func eachName(declaration ast.Decl, visit func(name string, node ast.Node)) {
 	})
 }
 
-// ownerOf is the name of a function, or of a method's type.
+// ownerOf is the name of a method's type.
 func ownerOf(function *ast.FuncDecl) string {
-	owner := function.Name.Name
-	if function.Recv != nil && len(function.Recv.List) > 0 {
-		for node := range ast.Preorder(function.Recv.List[0].Type) {
+	for _, receiver := range function.Recv.List {
+		for node := range ast.Preorder(receiver.Type) {
 			if name, ok := node.(*ast.Ident); ok {
 				return name.Name
 			}
 		}
 	}
-	return owner
+	return ""
 }
 
 // tokens leaves out comments and layout.

@@ -164,12 +164,16 @@ func (w *walk) measureEnds(ctx context.Context, h *History) error {
 	}
 	o := w.Options
 	o.Budget *= endsBudget
+	o.Only = sides.isAlike
 	c, err := compare.Builds(ctx, sides.builds, o)
+	if errors.Is(err, compare.ErrNothingInCommon) {
+		c.Warnings, err = []string{"the two ends have no benchmark in common that is unedited"}, nil
+	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	for _, row := range c.Rows {
-		if row.Fault == "" && isFollowed(row) && sides.isAlike(row.ID) {
+		if row.Fault == "" && isFollowed(row) {
 			h.ends.Totals = append(h.ends.Totals, Total{keyOf(row), ratioOf(row), row.Old, row.New, row.Verdict})
 		}
 	}

@@ -37,7 +37,7 @@ func (h *History) page() report.History {
 
 func (h *History) curve(row *Row) report.Curve {
 	format := func(value float64) string { return compare.FormatValue(value, row.Unit) }
-	c := report.Curve{Name: row.Name, Unit: row.Unit, Values: h.values(row), Format: format, Caption: "The two ends could not be compared."}
+	c := report.Curve{Name: row.Name, Unit: row.Unit, Values: h.values(row), Format: format, Caption: "The two ends could not be compared, so this shows only its steps."}
 	if e := row.estimate(); row.hasEnds() {
 		c.Caption = fmt.Sprintf("%s → %s: %s (%s)", format(row.Old), format(row.New), compare.FormatChange(e.Value), compare.FormatInterval(e))
 	}
@@ -55,6 +55,9 @@ func (h *History) curve(row *Row) report.Curve {
 		}
 		c.Events = append(c.Events, event)
 	}
+	if marks := row.Marks; len(marks) > 0 {
+		c.Added, c.Removed = marks[0].placeIf(Added), marks[len(marks)-1].placeIf(Removed)
+	}
 	for _, mark := range row.Marks {
 		what := "The benchmark was " + string(mark.Kind)
 		if mark.Kind == Failed {
@@ -63,6 +66,13 @@ func (h *History) curve(row *Row) report.Curve {
 		c.Events = append(c.Events, report.Event{At: mark.at, Commit: mark.Commit, Subject: h.Commits[mark.at].Subject, What: what})
 	}
 	return c
+}
+
+func (m PlacedMark) placeIf(kind MarkKind) int {
+	if m.Kind != kind {
+		return 0
+	}
+	return m.at
 }
 
 // values returns the row's value after each commit. Only the ends and the steps are measured.

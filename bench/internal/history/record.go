@@ -139,15 +139,17 @@ func (r *Row) endsDiffer() bool { return r.Verdict == verdict.Better || r.Verdic
 
 func (r *Row) moved() bool { return r.endsDiffer() || len(r.Steps) > 0 }
 
-// size is how far the row moved from end to end, or else in its largest step.
+// size is how far the row moved from end to end, or else in all its steps or the largest of them.
 func (r *Row) size() (largest float64) {
 	if r.endsDiffer() {
 		return size(r.estimate().Value)
 	}
+	together := 1.0
 	for _, step := range r.Steps {
+		together *= step.estimate().Value
 		largest = max(largest, size(step.estimate().Value))
 	}
-	return largest
+	return max(largest, size(together))
 }
 
 func (h *History) gatherRows() {

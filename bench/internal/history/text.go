@@ -64,6 +64,10 @@ func (h *History) movedTable() human.Table {
 		if timed := b.in(sample.TimeUnit); timed.hasEnds() {
 			e := timed.estimate()
 			copy(cells[1:], []string{human.Seconds(timed.Old), human.Seconds(timed.New), compare.FormatChange(e.Value), compare.FormatInterval(e)})
+		} else if len(timed.Steps) > 0 {
+			values := h.values(timed)
+			first, last := values[0], values[len(values)-1]
+			copy(cells[1:], []string{human.Seconds(first), human.Seconds(last), compare.FormatChange(last / first), "by its steps"})
 		}
 		if allocs := b.in(sample.AllocsUnit); allocs.endsDiffer() {
 			cells[5] = compare.FormatCount(allocs.Old) + " → " + compare.FormatCount(allocs.New)
@@ -115,13 +119,16 @@ func (h *History) Warnings() []string { return h.ends.Warnings }
 
 // Summary counts the commits and the benchmarks that moved.
 func (h *History) Summary() string {
-	var timed, stepped, moved, undecided int
+	var timed, stepped, moved, undecided, uncompared int
 	for _, c := range h.Commits {
 		timed += min(1, len(c.Reached))
 		stepped += min(1, len(c.Steps))
 	}
 	all := h.benchmarks()
 	for _, b := range all {
+		if !slices.ContainsFunc(b, (*Row).hasEnds) {
+			uncompared++
+		}
 		if b.moved() {
 			moved++
 		} else if b.in(sample.TimeUnit).Verdict == verdict.Undecided {
@@ -132,6 +139,8 @@ func (h *History) Summary() string {
 		human.Plural(max(0, len(h.Commits)-1), "commit"), timed, stepped, human.Plural(len(all), "benchmark"), moved, undecided)
 	if h.Interrupted {
 		summary += " Interrupted: these are the commits so far, and the ends are not measured."
+	} else if uncompared > 0 {
+		summary += fmt.Sprintf(" Drift is not known for %d that the two ends do not have alike.", uncompared)
 	}
 	return summary
 }

@@ -23,6 +23,7 @@ type History struct {
 type Curve struct {
 	Name, Unit, Caption string
 	Values              []float64
+	Added, Removed      int // the commits at which the line begins and ends; 0 if it reaches the edge
 	Format              func(float64) string
 	Events              []Event
 }
@@ -56,14 +57,21 @@ func (c Curve) Y(at int) float64 {
 
 // Points are the corners of the line, which is level between commits.
 func (c Curve) Points() string {
+	left, right := 0.0, 100.0
+	if c.Added > 0 {
+		left = c.X(c.Added)
+	}
+	if c.Removed > 0 {
+		right = c.X(c.Removed)
+	}
 	var points strings.Builder
-	fmt.Fprintf(&points, "0,%g", c.Y(0))
+	fmt.Fprintf(&points, "%g,%g", left, c.Y(0))
 	for at := 1; at < len(c.Values); at++ {
 		if c.Y(at) != c.Y(at-1) {
 			fmt.Fprintf(&points, " %g,%g %[1]g,%[3]g", c.X(at), c.Y(at-1), c.Y(at))
 		}
 	}
-	fmt.Fprintf(&points, " 100,%g", c.Y(len(c.Values)-1))
+	fmt.Fprintf(&points, " %g,%g", right, c.Y(len(c.Values)-1))
 	return points.String()
 }
 

@@ -50,3 +50,10 @@ func TestTheRecordHasTheSteadyTimesOfTheTable(t *testing.T) {
 		t.Errorf("bench.txt lacks some of the %d steady times: %v", steady, err)
 	}
 }
+
+func TestACurveSpansOnlyTheCommitsThatHaveItsBenchmark(t *testing.T) {
+	curve := Curve{Values: []float64{2, 2, 1, 1}, Added: 1, Removed: 3}
+	if got, want := curve.Points(), "30,0 50,0 50,50 70,50"; got != want {
+		t.Errorf("the points are %q, want %q", got, want)
+	}
+}
