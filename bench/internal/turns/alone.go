@@ -44,8 +44,8 @@ func (alone) round(ctx context.Context, t *table, matches []*Match) {
 func longTurn(ctx context.Context, p *player, m *Match, side int) (Turn, error) {
 	const shortest = 0.05
 	calls := m.calls(max(m.length, shortest))[side]
-	turn, err := p.arrive(ctx, m.Sides[side])
-	if err == nil && !m.Sides[side].Pace.FirstCounts {
+	turn, err := p.arrive(ctx, m, side)
+	if err == nil && !m.pace(side).FirstCounts {
 		turn, err = p.take(Order{Calls: calls, Collect: true, Core: AnyCore})
 	}
 	if err != nil {

@@ -71,32 +71,6 @@ func (m *Match) descend(reason string) {
 	m.method, m.reason, m.Rounds = alone{}, reason, nil
 }
 
-// farApart is the ratio past which the slower side is not made to keep up with the faster.
-const farApart = 4
-
-// calls gives both sides the same number, since the cost of a call can depend on it, unless they have shown themselves far apart.
-func (m *Match) calls(seconds float64) [2]int {
-	calls := [2]int{m.Sides[Old].Pace.CallsIn(seconds), m.Sides[New].Pace.CallsIn(seconds)}
-	if m.apart {
-		return calls
-	}
-	same := min(max(calls[Old], calls[New]), farApart*min(calls[Old], calls[New]))
-	return [2]int{same, same}
-}
-
-// checkApart starts again with a number of calls for each side, if the first rounds bear out paces that are far apart.
-func (m *Match) checkApart() {
-	const telling = 2
-	if m.apart || m.Brief || len(m.Rounds) != telling {
-		return
-	}
-	isApart := func(a, b float64) bool { return max(a, b) > farApart*min(a, b) }
-	isNear := func(round [2]Reading) bool { return !isApart(round[Old].Seconds(), round[New].Seconds()) }
-	if isApart(m.Sides[Old].Pace.perCall(), m.Sides[New].Pace.perCall()) && !slices.ContainsFunc(m.Rounds, isNear) {
-		m.apart, m.Rounds, m.hearing = true, nil, nil
-	}
-}
-
 func (m *Match) longestCall() float64 {
 	return max(m.Sides[Old].Pace.perCall(), m.Sides[New].Pace.perCall())
 }
@@ -156,6 +130,7 @@ func (m *Match) Look(rows int) verdict.Finding {
 // review is called after each round that the match had.
 func (m *Match) review(rows int) {
 	const mostRounds = 96
+	m.checkPaces()
 	m.checkApart()
 	rounds := len(m.Rounds)
 	switch {

@@ -17,23 +17,21 @@ type player struct {
 }
 
 // arrive goes to a benchmark, and warms it up.
-func (p *player) arrive(ctx context.Context, b *Benchmark) (first Turn, err error) {
+func (p *player) arrive(ctx context.Context, m *Match, side int) (first Turn, err error) {
+	b := m.Sides[side]
 	if p.process == nil {
 		if p.process, err = p.suite.start(ctx, p.layout); err != nil {
 			return first, err
 		}
 	}
 	p.at = b
-	first, err = p.process.Seek(b.Name, b.Pace.Whole, p.timeout)
+	first, err = p.process.Seek(b.Name, m.pace(side).Whole, p.timeout)
 	if errors.Is(err, ErrEnd) {
 		err = &Fault{Kind: Failed, Name: b.Name, Message: "it did not run again under the same name"}
 	}
-	// RunParallel sizes its batches by the turn before, so it takes two to get them right. After a long first call, none is needed.
-	const dear = 0.05
-	for _, share := range []float64{0.1, 1} {
-		length := share * b.Pace.warmUp()
-		if err == nil && b.Pace.perCall() < length && b.Pace.Seconds(1) < dear {
-			_, err = p.take(Order{Calls: b.Pace.CallsIn(length), Core: AnyCore})
+	for _, calls := range m.warmUps(side) {
+		if err == nil {
+			_, err = p.take(Order{Calls: calls, Core: AnyCore})
 		}
 	}
 	return first, err
@@ -52,14 +50,5 @@ func (p *player) close() {
 	if p.process != nil {
 		p.process.Close()
 		p.process = nil
-	}
-}
-
-// orderFor collects first only before a long turn, as go test does. Short ones must meet the collector in its stride.
-func orderFor(b *Benchmark, calls, core int) Order {
-	const long, manyCalls = 0.1, 100
-	return Order{
-		Calls: calls, Core: core, Collect: float64(calls)*b.Pace.perCall() >= long,
-		Wake: b.Pace.Threaded && calls >= manyCalls, // a few long calls may each have to wake them
 	}
 }

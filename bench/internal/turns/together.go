@@ -55,7 +55,7 @@ func (v *visit) play(ctx context.Context) error {
 	var firsts [2]Reading
 	began := v.table.Now()
 	for _, side := range v.table.order() {
-		first, err := v.players[side].arrive(ctx, v.Sides[side])
+		first, err := v.players[side].arrive(ctx, v.Match, side)
 		if err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (v *visit) isPrecise(taken [2][]Turn) bool {
 func (v *visit) exchange(calls [2]int, taken *[2][]Turn) error {
 	first := (v.table.rounds + len(taken[Old])) % 2
 	for _, side := range [2]int{first, 1 - first} {
-		turn, err := v.players[side].take(orderFor(v.Sides[side], calls[side], v.core))
+		turn, err := v.players[side].take(v.order(side, calls[side], v.core))
 		if err != nil {
 			return err
 		}
