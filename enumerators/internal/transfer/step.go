@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
@@ -204,37 +203,4 @@ func (st *step) finish(f *fields, next []state) []state {
 		return next
 	}
 	return append(next, finished)
-}
-
-// A stateSet numbers states in the order of their coming.
-type stateSet struct {
-	all   []state
-	index []uint32 // each a number plus 1, or 0
-}
-
-func (s *stateSet) len() int { return len(s.all) }
-
-func (s *stateSet) add(wanted state) uint32 {
-	if 2*len(s.all) >= len(s.index) {
-		s.index = make([]uint32, max(16, 4*len(s.index)))
-		for number, each := range s.all {
-			*s.find(each) = uint32(number + 1)
-		}
-	}
-	slot := s.find(wanted)
-	if *slot == 0 {
-		s.all = append(s.all, wanted)
-		*slot = uint32(len(s.all))
-	}
-	return *slot - 1
-}
-
-func (s *stateSet) find(wanted state) *uint32 {
-	const goldenRatio = 0x9E3779B97F4A7C15
-	high, low := bits.Mul64(wanted[0]+wanted[1]*goldenRatio+1, goldenRatio)
-	for place := int(high ^ low>>32); ; place++ {
-		if slot := &s.index[place&(len(s.index)-1)]; *slot == 0 || s.all[*slot-1] == wanted {
-			return slot
-		}
-	}
 }

@@ -17,10 +17,10 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
@@ -97,20 +97,27 @@ type expander struct {
 
 // expand finds the successors of the states that have none yet.
 func (e *expander) expand(st *step, from, to *stage) {
+	const batch, bytesEach = 1 << 7, 120 // with its moves, its counts and the garbage of growing
 	var next []state
-	for index := from.expanded(); index < from.states.len() && e.err == nil; index++ {
-		const batch, bytesEach = 1 << 10, 120 // with its moves, its counts and the garbage of growing
-		if index%batch == batch-1 {
-			if e.err = e.ctx.Err(); e.err == nil {
-				e.err = e.account.Take(batch * bytesEach)
-			}
+	for from.expanded() < from.states.len() && e.err == nil {
+		waiting := from.states.all[from.expanded():]
+		waiting = waiting[:min(batch, len(waiting))]
+		next = next[:0]
+		for _, each := range waiting {
+			next = st.successors(each, next)
+			from.firsts = append(roomFor(1, from.firsts), uint32(len(from.targets)+len(next)))
 		}
-		next = st.successors(from.states.all[index], next[:0])
-		for _, each := range next {
-			from.targets = append(from.targets, to.states.add(each))
-		}
-		from.firsts = append(from.firsts, uint32(len(from.targets)))
+		from.targets = to.states.addAll(next, roomFor(len(next), from.targets))
+		e.err = cmp.Or(e.ctx.Err(), e.account.Take(uint64(len(waiting)*bytesEach)))
 	}
+}
+
+// roomFor doubles a slice that is full. What append does by itself would copy a large one five times over.
+func roomFor[T any](more int, slice []T) []T {
+	if len(slice)+more <= cap(slice) {
+		return slice
+	}
+	return slices.Grow(slice, max(more, len(slice)))
 }
 
 // trim drops the states from which no tour can be finished, numbers the rest anew, and frees the states themselves.
@@ -170,12 +177,15 @@ func (s *stage) keep(own, theirs []bool) {
 			kept++
 		}
 	}
-	small := stage{firsts: []uint32{0}}
+	small := stage{firsts: s.firsts[:1], targets: s.targets[:0]} // in place, since the writing lags the reading
+	var first uint32
 	for index, isAlive := range own {
+		successors := s.targets[first:s.firsts[index+1]]
+		first = s.firsts[index+1]
 		if !isAlive {
 			continue
 		}
-		for _, target := range s.successors(index) {
+		for _, target := range successors {
 			if theirs[target] {
 				small.targets = append(small.targets, numbers[target])
 			}
@@ -199,7 +209,7 @@ func (m *Matrix) Moves() (moves int) {
 // Counts returns the tours of the strips with no column in the middle, with one, and so on.
 func (m *Matrix) Counts(ctx context.Context, terms int, progress func(done float64)) ([]*big.Int, error) {
 	// The ways to finish are carried back through the columns, so that each count is a short sum over the head.
-	ways := vector{limbs: 1, words: slices.Repeat([]uint64{1}, m.tail[len(m.tail)-1].expanded())}
+	ways := vector{planes: [][]uint64{slices.Repeat([]uint64{1}, m.tail[len(m.tail)-1].expanded())}}
 	var spare, head, headSpare vector
 	back := func(stages []*stage, v, other *vector) {
 		for _, s := range slices.Backward(stages) {
@@ -216,43 +226,9 @@ func (m *Matrix) Counts(ctx context.Context, terms int, progress func(done float
 		last := len(m.head) - 1
 		head.gather(m.head[last], &ways)
 		back(m.head[:last], &head, &headSpare)
-		count := new(big.Int)
-		for _, limb := range slices.Backward(head.words[:head.limbs]) {
-			count.Lsh(count, 64).Add(count, new(big.Int).SetUint64(limb))
-		}
-		if counts = append(counts, count); progress != nil {
+		if counts = append(counts, head.first()); progress != nil {
 			progress(float64(len(counts)) / float64(terms))
 		}
 	}
 	return counts, ctx.Err()
-}
-
-// A vector has a count for each state of a stage, in limbs, the lowest first.
-type vector struct {
-	limbs int
-	words []uint64
-	tops  uint64 // the highest limbs, or-ed together
-}
-
-// gather gives each state of a stage the sum of the counts of its successors.
-func (v *vector) gather(s *stage, next *vector) {
-	const headroom = 10 // bits, for the most successors that a state can have
-	from := next.limbs
-	if v.limbs, v.tops = from, 0; bits.LeadingZeros64(next.tops) < headroom {
-		v.limbs++
-	}
-	size := s.expanded() * v.limbs
-	v.words = slices.Grow(v.words[:0], size)[:size]
-	clear(v.words)
-	for index := range s.expanded() {
-		sum := v.words[index*v.limbs:][:v.limbs]
-		for _, target := range s.successors(index) {
-			var carry uint64
-			for i, limb := range next.words[int(target)*from:][:from] {
-				sum[i], carry = bits.Add64(sum[i], limb, carry)
-			}
-			sum[len(sum)-1] += carry // only a limb that the successors lack can get one
-		}
-		v.tops |= sum[len(sum)-1]
-	}
 }
