@@ -11,7 +11,7 @@ C_BASELINE = --exec 'c=bin/baseline {rows} {cols}'
 MODULES = . enumerators/internal/asmgen examples/mystrategy examples/queens
 REFERENCE = $(GO) run ./bench/reference
 
-.PHONY: help build baseline bench test lint generate dist reference historic peers gate cases agree repeat records hash docs clean
+.PHONY: help build baseline bench test lint generate dist reference historic paths peers gate cases agree repeat records hash docs clean
 
 help: ## list the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1|\2/p' Makefile | while IFS='|' read -r name text; do printf '  make %-10s %s\n' "$$name" "$$text"; done
@@ -48,6 +48,7 @@ lint: $(LINT) ## run gofmt and golangci-lint on every module
 generate: ## write the assembly kernels again
 	cd enumerators/internal/asmgen && $(GO) run . -pkg sweep -out ../sweep/kernels_amd64.s -stubs ../sweep/kernels_amd64.go
 	cd enumerators/internal/asmgen && $(GO) run ./batchgen ../batch
+	cd enumerators/internal/asmgen && $(GO) run ./neongen ../sweep
 
 dist: ## pack a binary and the manual for each of TARGETS into dist/
 	GO='$(GO)' scripts/dist.sh '$(VERSION)' $(TARGETS)
@@ -58,6 +59,10 @@ reference: build baseline ## measure the reference run again, and rewrite the do
 
 historic: build ## measure the thread's comparisons again, and rewrite the docs
 	scripts/replace-run.sh results/historic --suite historic
+	@$(MAKE) -s docs
+
+paths: build ## measure self-avoiding paths and strips beside the programs in PEERS=DIR
+	$(REFERENCE) paths bin/bench '$(PEERS)'
 	@$(MAKE) -s docs
 
 peers: build ## measure beside the programs in PEERS=DIR, and rewrite the docs

@@ -32,10 +32,13 @@ func (m measurements) blocks() map[string]string {
 			{"A336446", "queen-naive", "queen-sieve"}, {"A336446", "queen-naive", "queen-bitboard"},
 			{"A330979-1000000", "queen-sieve", "queen-bitboard"},
 		}),
-		"peers":   peersTable(m.peers),
-		"records": recordsTable(m.records),
-		"gate":    gateTable(m.gate),
-		"repeat":  repeatTable(m.repeat),
+		"peers":     peersTable(m.peers),
+		"paths":     peersTable(m.pathPeers),
+		"records":   recordsTable(m.records),
+		"gate":      gateTable(m.gate),
+		"cases":     casesTable(m.cases),
+		"libraries": librariesTable(m.libraries),
+		"repeat":    repeatTable(m.repeat),
 	}
 }
 
@@ -130,7 +133,8 @@ func (m measurements) gains(steps []step) string {
 
 func (m measurements) headlines() string {
 	overPeer := func(name string) string {
-		j := m.peers.Trials[slices.IndexFunc(m.peers.Trials, func(j *job) bool { return j.Name == name })]
+		jobs := slices.Concat(m.peers.Trials, m.pathPeers.Trials)
+		j := jobs[slices.IndexFunc(jobs, func(j *job) bool { return j.Name == name })]
 		ours := j.Programs[slices.IndexFunc(j.Programs, func(p *program) bool { return !p.Peer })]
 		return human.Figure(j.gain(ours))
 	}
@@ -138,8 +142,12 @@ func (m measurements) headlines() string {
 	return fmt.Sprintf(`- The tours of a 14x14 grid are counted **%s times as fast as by TdZdd**, a library for counting paths in any graph.
   The closed knight's tours of 10x6 are counted **%s times as fast** as by the faster of TdZdd and Knuth's DYNAHAM.
 - Reaching every tour of 7x8 one by one is **%s times as fast as with Knuth's SSHAM**, a general search for Hamiltonian cycles.
+  On the closed knight's tours of 6x7 our search runs **%s times** as fast as it.
+- Self-avoiding paths across 16x16 are counted **%s times as fast as by GGCount**, which holds the record for them.
+  Forty terms of the knight's strip of five rows come **%s times** as fast as from Knuth's DYNAHAMP.
 - On one search tree, %s vectors run **%s times as fast as a scalar C program**. Like for like, the same
   recursion in Go runs %s times as fast as the C, and branch-free Go %s times.
 - Square grids are counted up to **22x22**. The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
-`, overPeer(sweepJob), overPeer(knightJob), overPeer(searchJob), m.run.Machine.Kernels, overC("batch"), overC("pruned"), overC("batch-go"))
+`, overPeer(sweepJob), overPeer(knightJob), overPeer(searchJob), overPeer(reachJob), overPeer(pathJob), overPeer(stripJob),
+		m.run.Machine.Kernels, overC("batch"), overC("pruned"), overC("batch-go"))
 }

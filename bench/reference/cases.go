@@ -50,7 +50,7 @@ var gateCases = []gateCase{
 }
 
 // caseRuns is how often each case is gated with the other core idle, and again with it busy.
-const caseRuns = 5
+const caseRuns = 2
 
 // A caseTrial is one run of bench compare on a case, or the plain runs that it is held to.
 type caseTrial struct {

@@ -13,11 +13,13 @@ import (
 
 // measurements are all the stored data.
 type measurements struct {
-	run, historic *report.Figures
-	peers         experiment[*job]
-	gate          experiment[gateTrial]
-	repeat        experiment[repeatTrial]
-	records       []record
+	run, historic    *report.Figures
+	peers, pathPeers experiment[*job]
+	gate             experiment[gateTrial]
+	cases            experiment[caseTrial]
+	libraries        experiment[libraryTrial]
+	repeat           experiment[repeatTrial]
+	records          []record
 }
 
 func loadRun(dir string) (*report.Figures, error) {
@@ -40,7 +42,8 @@ func render() (map[string]string, error) {
 	m.run, runErr = loadRun(runDir)
 	m.historic, historicErr = loadRun(historicDir)
 	err := errors.Join(runErr, historicErr,
-		load(peersFile, &m.peers), load(gateFile, &m.gate), load(repeatFile, &m.repeat), load(recordsFile, &m.records))
+		load(peersFile, &m.peers), load(gateFile, &m.gate), load(casesFile, &m.cases), load(librariesFile, &m.libraries),
+		load(pathPeersFile, &m.pathPeers), load(repeatFile, &m.repeat), load(recordsFile, &m.records))
 	if err != nil {
 		return nil, err
 	}

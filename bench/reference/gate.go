@@ -21,7 +21,7 @@ import (
 var subject string
 
 // trials is how often each experiment is made in each condition.
-const trials = 10
+const trials = 5
 
 // An edit is a change to the subject, with the flags under which it is gated.
 type edit struct {

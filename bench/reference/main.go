@@ -6,6 +6,7 @@
 //	reference agree BENCH FOLDER   set our figures against go test's, on the libraries in a folder
 //	reference repeat BENCH         measure how well the figures of bench run repeat
 //	reference peers BENCH FOLDER   measure beside the programs in a folder
+//	reference paths BENCH FOLDER   the same for self-avoiding paths and strips
 //	reference records BENCH        compute the records that are not stored yet
 //	reference hash BENCH           reproduce the published b-file of A000532
 package main
@@ -38,6 +39,8 @@ func run(args []string) error {
 		return writeDocs()
 	case len(args) == 3 && args[0] == "peers":
 		return measurePeers(ctx, args[1], args[2])
+	case len(args) == 3 && args[0] == "paths":
+		return measurePathPeers(ctx, args[1], args[2])
 	case len(args) == 3 && args[0] == "agree":
 		bench, err := filepath.Abs(args[1])
 		if err != nil {
@@ -51,5 +54,5 @@ func run(args []string) error {
 		}
 		return experiments[args[0]](ctx, bench)
 	}
-	return errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | (peers|agree) BENCH FOLDER")
+	return errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | (peers|paths|agree) BENCH FOLDER")
 }

@@ -36,31 +36,44 @@ type program struct {
 	Seconds []float64 `json:"seconds"`
 	Memory  uint64    `json:"memory"` // the peak, in bytes
 
-	argv []string
+	argv      []string
+	ownAnswer string // if it counts in another way than the job does
 }
 
 // measurePeers times the bench binary beside the programs in a folder, and checks every answer.
 func measurePeers(ctx context.Context, bench, folder string) error {
+	return measureJobs(ctx, peersFile, bench, folder, func(m *jobMaker) []*job { return slices.Concat(m.gridJobs(), m.graphJobs()) })
+}
+
+func measurePathPeers(ctx context.Context, bench, folder string) error {
+	return measureJobs(ctx, pathPeersFile, bench, folder, func(m *jobMaker) []*job { return m.pathJobs(ctx) })
+}
+
+func measureJobs(ctx context.Context, file, bench, folder string, list func(*jobMaker) []*job) error {
 	scratch, err := os.MkdirTemp("", "tourbench-peers-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	m := jobMaker{bench: bench, folder: folder, scratch: scratch}
-	jobs := slices.Concat(m.gridJobs(), m.graphJobs())
+	jobs := list(&m)
 	if m.err != nil {
 		return m.err
 	}
-	return conduct(ctx, peersFile, len(jobs), func(i int) (*job, error) { return jobs[i], jobs[i].measure(ctx) })
+	return conduct(ctx, file, len(jobs), func(i int) (*job, error) { return jobs[i], jobs[i].measure(ctx) })
 }
 
 func (j *job) measure(ctx context.Context) (err error) {
+	var loop measure.Loop
 	var subjects []*measure.Subject
 	for _, p := range j.Programs {
-		take := func(ctx context.Context, _ measure.Order) (measure.Reading, error) { return p.run(ctx, j.answer) }
-		subjects = append(subjects, &measure.Subject{Take: take})
+		take := func(ctx context.Context, _ measure.Order) (measure.Reading, error) {
+			return p.run(ctx, cmp.Or(p.ownAnswer, j.answer))
+		}
+		subject := &measure.Subject{Take: take}
+		loop.Choose(ctx, subject, nil)
+		subjects = append(subjects, subject)
 	}
-	var loop measure.Loop
 	for err == nil && loop.Rounds < peerRounds {
 		err = loop.Round(ctx, subjects)
 	}

@@ -106,3 +106,13 @@ func TestAGainOverAPeerAgreesWithTheTimesBesideIt(t *testing.T) {
 		t.Errorf("the range is %q, want %q", got, want)
 	}
 }
+
+func TestAJobTimesItsProgramsAndChecksTheirAnswers(t *testing.T) {
+	j := job{answer: "linux|darwin|windows", Programs: []*program{{Name: "go", argv: []string{"go", "env", "GOHOSTOS"}}}}
+	if err := j.measure(t.Context()); err != nil || len(j.Programs[0].Seconds) != peerRounds {
+		t.Errorf("%v, %v", j.Programs[0].Seconds, err)
+	}
+	if j.answer = "plan9"; j.measure(t.Context()) == nil {
+		t.Error("a wrong answer passed")
+	}
+}

@@ -17,6 +17,7 @@ const (
 	librariesFile = "results/libraries.json"
 	repeatFile    = "results/repeat.json"
 	peersFile     = "results/peers.json"
+	pathPeersFile = "results/path-peers.json"
 	recordsDir    = "results/records"
 	recordsFile   = recordsDir + "/records.json"
 )
