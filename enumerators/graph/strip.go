@@ -131,11 +131,11 @@ func (t *Transfer) Counts(ctx context.Context, terms int, o tour.Options) (count
 	swept, err := t.matrix.Counts(ctx, terms-len(counts), o.Progress)
 	for _, count := range swept {
 		singles := 0
-		switch {
-		case s.Kind == tour.AnyStart:
+		switch s.Kind {
+		case tour.AnyStart:
 			count.Lsh(count, 1) // for the directions
 			singles = s.Rows * (len(counts) + 1)
-		case s.Kind == tour.GreekKey:
+		case tour.GreekKey:
 			singles = 1
 		}
 		if s.Partial {

@@ -41,7 +41,7 @@ func CountAnyStart(ctx context.Context, b Board, o Options) (Result, error) {
 		paths, err = sweepWhole(ctx, g, o, store)
 	}
 	if err != nil {
-		return Result{}, explainShortage(frontierName, b, err)
+		return Result{}, explainShortage(b, err)
 	}
 	return Result{paths.Tours.Lsh(paths.Tours, 1), paths.Work}, nil
 }

@@ -131,9 +131,9 @@ func isShortage(err error) bool {
 }
 
 // explainShortage turns a shortage of memory into a refusal that recommends no other strategy.
-func explainShortage(name string, b Board, err error) error {
+func explainShortage(b Board, err error) error {
 	if isShortage(err) {
-		return &UnsupportedError{Strategy: name, Board: b, Reason: err.Error() + shortageAdvice}
+		return &UnsupportedError{Strategy: frontierName, Board: b, Reason: err.Error() + shortageAdvice}
 	}
 	return err
 }
@@ -145,7 +145,7 @@ func (s frontier) shard(ctx context.Context, b Board, o Options, into *Shard) er
 		return err
 	}
 	defer store.Close()
-	return explainShortage(frontierName, b, sweepShard(ctx, g, o, store, into))
+	return explainShortage(b, sweepShard(ctx, g, o, store, into))
 }
 
 func sweepShard(ctx context.Context, g grid.Grid, o Options, store *checkpoint.Store, into *Shard) error {

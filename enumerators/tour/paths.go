@@ -57,7 +57,7 @@ func (s selfAvoiding) Count(ctx context.Context, b Board, o Options) (Result, er
 	}
 	defer store.Close()
 	result, err := sweepWhole(ctx, g, o, store)
-	return result, explainShortage(frontierName, b, err)
+	return result, explainShortage(b, err)
 }
 
 func (s selfAvoiding) shard(ctx context.Context, b Board, o Options, into *Shard) error {
@@ -66,7 +66,7 @@ func (s selfAvoiding) shard(ctx context.Context, b Board, o Options, into *Shard
 		return err
 	}
 	defer store.Close()
-	return explainShortage(frontierName, b, sweepShard(ctx, g, o, store, into))
+	return explainShortage(b, sweepShard(ctx, g, o, store, into))
 }
 
 // CountSelfAvoidingAnyStart is [CountAnyStart] for the paths of [SelfAvoiding]. Each free cell is one of them.
@@ -89,7 +89,7 @@ func CountSelfAvoidingAnyStart(ctx context.Context, b Board, o Options) (Result,
 	defer store.Close()
 	paths, err := sweepWhole(ctx, g, o, store)
 	if err != nil {
-		return Result{}, explainShortage(frontierName, b, err)
+		return Result{}, explainShortage(b, err)
 	}
 	tours := paths.Tours.Lsh(paths.Tours, 1)
 	return Result{tours.Add(tours, big.NewInt(int64(g.Free()))), paths.Work}, nil

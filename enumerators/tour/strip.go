@@ -62,7 +62,7 @@ func (k StripKind) Counts(ctx context.Context, rows, terms int, o Options) ([]*b
 	}
 	counts, err := sweep.Strip(ctx, ending, rows, terms, o.sweepJob(nil, share{1, 1}))
 	if err != nil {
-		return nil, explainShortage(frontierName, b, err)
+		return nil, explainShortage(b, err)
 	}
 	if k == AnyStart {
 		for _, count := range counts {

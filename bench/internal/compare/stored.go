@@ -101,9 +101,9 @@ func (c *Comparison) checkSamples(alpha func(*Row) float64) {
 				needed = verdict.SamplesNeeded(alpha(row))
 			}
 		}
-		switch {
-		case undecidable == 0:
-		case undecidable == rows:
+		switch undecidable {
+		case 0:
+		case rows:
 			c.needed = needed
 		default:
 			c.warn("%s had fewer than the %d samples a side that a verdict takes", human.Plural(undecidable, "row"), needed)

@@ -17,7 +17,7 @@ import (
 
 // Build links the tests of each package that a target names and that has any.
 func (s *Scratch) Build(ctx context.Context, t Target) ([]*Tests, error) {
-	if err := t.Run.Check(); err != nil {
+	if err := t.Check(); err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(strings.TrimSuffix(t.Package, "/...")); err == nil && !filepath.IsAbs(t.Package) {
@@ -85,9 +85,9 @@ func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
 	}
 	var found []Found
 	for _, built := range all {
-		for _, procs := range t.Run.Processors() {
+		for _, procs := range t.Processors() {
 			tests := built.On(procs)
-			suite := turns.Survey(ctx, tests, turns.WallClock, t.Run.Limit())
+			suite := turns.Survey(ctx, tests, turns.WallClock, t.Limit())
 			if suite.Crash != "" {
 				suite.Benchmarks = append(suite.Benchmarks, &turns.Benchmark{Name: "(the test binary)", Failure: suite.Crash, Suite: suite})
 			}
@@ -97,7 +97,7 @@ func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
 		}
 	}
 	if len(found) == 0 && ctx.Err() == nil {
-		return nil, NoMatch(ctx, t.Run.Bench, all...)
+		return nil, NoMatch(ctx, t.Bench, all...)
 	}
 	if ctx.Err() == nil && !slices.ContainsFunc(found, func(f Found) bool { return f.Skip == "" }) {
 		return nil, fmt.Errorf("every benchmark skips itself; %s says: %s", found[0].Name, found[0].Skip)

@@ -27,7 +27,7 @@ func (s *Scratch) Tests(t Target, p Package) *Tests {
 
 // Rebuilt returns the same tests under another target. It shares the binaries if the build is the same.
 func (t *Tests) Rebuilt(target Target) *Tests {
-	other := t.Scratch.Tests(target, t.Package)
+	other := t.Tests(target, t.Package)
 	if slices.Equal(target.Flags, t.Flags) && slices.Equal(target.Env, t.Env) {
 		other.Linker = t.Linker
 	}

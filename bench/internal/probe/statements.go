@@ -35,7 +35,7 @@ func NewCounter(ctx context.Context, tests *gobuild.Tests) (*Counter, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Counter{tests: tests.Scratch.Tests(tests.Target, tests.Package)}
+	c := &Counter{tests: tests.Tests(tests.Target, tests.Package)}
 	c.tests.Run, c.tests.Overlay = tests.Run, map[string]string{}
 	for _, p := range packages {
 		for _, name := range p.GoFiles {

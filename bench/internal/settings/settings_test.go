@@ -15,7 +15,7 @@ func TestAWholeFile(t *testing.T) {
 
 func TestABadFileGetsItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n\nthreshhold = '5%'":              `:3: unknown key "threshhold"`,
+		"\n\ntolerance = '5%'":               `:3: unknown key "tolerance"`,
 		"package = '.'\nthreshold = 'five'":  `:2: "five" is not a percentage`,
 		"\nthreshold = 0.05":                 `:2: `,
 		"\ngate = 'sec/op'":                  `:2: `,
