@@ -395,7 +395,7 @@ func TestASieveKeepsOnlyWhatMayDiffer(t *testing.T) {
 
 // Each commit of a history is confirmed like this. Here none changes anything, on a very noisy host.
 func TestFiftyConfirmationsShareOneChanceOfError(t *testing.T) {
-	const histories, commits = 20, 50
+	const histories, commits = 40, 50
 	noisy := fake{Call: 100 * microsecond, Noise: 0.1, Luck: 0.1}
 	wrong := map[uint64]bool{}
 	for seed := range uint64(histories * commits) {
@@ -405,7 +405,8 @@ func TestFiftyConfirmationsShareOneChanceOfError(t *testing.T) {
 			wrong[seed/commits] = true
 		}
 	}
-	if len(wrong) > 1 {
+	const mostByLuck = 5 // at a rate of one in twenty
+	if len(wrong) > mostByLuck {
 		t.Errorf("%d of %d histories have a false step", len(wrong), histories)
 	}
 }

@@ -3,7 +3,6 @@ package turns
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
@@ -100,7 +99,8 @@ func (v *visit) shortTurns() ([2]Reading, error) {
 		least = max(least, min(b.Pace.collectionPeriod(), longestTurn))
 	}
 	// The same calls in every round would always catch the same number of collections.
-	calls := v.calls(v.length * (0.8 + 0.4*rand.Float64()))
+	_, scatter := math.Modf(math.Phi * float64(v.table.rounds+1))
+	calls := v.calls(v.length * (0.8 + 0.4*scatter))
 	whole := max(v.Sides[Old].Pace.Seconds(calls[Old]), v.Sides[New].Pace.Seconds(calls[New]))
 	var taken [2][]Turn
 	for {
