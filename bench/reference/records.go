@@ -11,6 +11,7 @@ import (
 	"log"
 	"math/big"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ var recordEntries = []struct {
 	id            string
 	last, inPrint int
 }{
-	{"A120443", 19, 18}, {"A001184", 10, 8}, {"A000532", 22, 21}, {"A145157", 22, 15},
+	{"A120443", 19, 18}, {"A001184", 10, 8}, {"A000532", 24, 21}, {"A145157", 22, 15},
 }
 
 // computeRecords stores each record as soon as it has it, so that it can be stopped and run again.
@@ -81,7 +82,8 @@ func computeRecord(ctx context.Context, bench string, family known.Family, n int
 	if family.AnyStart {
 		args = append(args, "--start", "any")
 	}
-	cmd := process.Command(ctx, bench, args...)
+	checkpoint := filepath.Join("bin", fmt.Sprintf("checkpoint-%s-%d", family.ID, n)) // which git ignores
+	cmd := process.Command(ctx, bench, slices.Concat(args, []string{"--checkpoint", checkpoint})...)
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, os.Stderr
 	began := time.Now()
@@ -94,7 +96,7 @@ func computeRecord(ctx context.Context, bench string, family known.Family, n int
 		Sequence: family.ID, Index: n, Term: family.Term(n, tours).String(), Command: "bench " + strings.Join(args, " "),
 		Seconds: secondsSince(began), Memory: peakMemory(cmd.ProcessState), CPU: cpuid.CPU.BrandName,
 		Checks: []string{"lies within the proved bounds of the pass in floating point", "agrees with a spare modulus"},
-	}, nil
+	}, os.RemoveAll(checkpoint)
 }
 
 // reproduceHash is the largest outside check that there is.
