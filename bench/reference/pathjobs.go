@@ -21,7 +21,7 @@ const (
 
 // pathJobs have answers beyond the stored terms. There a peer must print what the sweeps give.
 func (m *jobMaker) pathJobs(ctx context.Context) (jobs []*job) {
-	for _, side := range []int{14, 16} {
+	for _, side := range []int{14, 16, 18} {
 		selfAvoiding := func(name, peerFlags, ourFlags string) {
 			ours := m.ours("frontier", fmt.Sprint(side, " --visit any --threads 1 ", ourFlags))
 			peer := m.peer("GGCount", "ggcount_single", append(strings.Fields(peerFlags), strconv.Itoa(side-1))...)
