@@ -99,7 +99,8 @@ func (m measurements) ladder() string {
 		{"6x6", "naive", "womack"}, {"6x6", "naive", "bytegrid"}, {"6x6", "bytegrid", "bitboard"}, {"6x6", "bitboard", "iterative"},
 		{"6x6", "bytegrid", "pruned"}, {"7x7", "pruned", "batch-go"}, {"7x7", "batch-go", "batch"}, {"7x7", "batch", "lookahead"},
 		{"8x8", "lookahead", "frontier-map"}, {"12x12", "frontier-map", "frontier"},
-		{"knight-5x5", "graph-backtrack", "graph-bitboard"}, {"knight-6x6-closed", "graph-bitboard", "graph-sweep"},
+		{"knight-5x5", "graph-backtrack", "graph-bitboard"}, {"knight-6x6-closed", "graph-bitboard", "graph-forced"},
+		{"knight-6x6-closed", "graph-bitboard", "graph-sweep"}, {"across-12x12", "path-hashed", "path-dense"},
 	})
 }
 
@@ -141,6 +142,7 @@ func (m measurements) headlines() string {
 	overC := func(name string) string { return human.Figure(m.gain(step{"7x7", "c", name}).Value) }
 	return fmt.Sprintf(`- The tours of a 14x14 grid are counted **%s times as fast as by TdZdd**, a library for counting paths in any graph.
   The closed knight's tours of 10x6 are counted **%s times as fast** as by the faster of TdZdd and Knuth's DYNAHAM.
+- One residue of the closed tours of 18x18 comes **%s times as fast as from FastGridPathCounter**, which is made for that job.
 - Reaching every tour of 7x8 one by one is **%s times as fast as with Knuth's SSHAM**, a general search for Hamiltonian cycles.
   On the closed knight's tours of 6x7 our search runs **%s times** as fast as it.
 - Self-avoiding paths across 16x16 are counted **%s times as fast as by GGCount**, which holds the record for them.
@@ -148,6 +150,6 @@ func (m measurements) headlines() string {
 - On one search tree, %s vectors run **%s times as fast as a scalar C program**. Like for like, the same
   recursion in Go runs %s times as fast as the C, and branch-free Go %s times.
 - Square grids are counted up to **22x22**. The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
-`, overPeer(sweepJob), overPeer(knightJob), overPeer(searchJob), overPeer(reachJob), overPeer(pathJob), overPeer(stripJob),
+`, overPeer(sweepJob), overPeer(knightJob), overPeer(residueJob), overPeer(searchJob), overPeer(reachJob), overPeer(pathJob), overPeer(stripJob),
 		m.run.Machine.Kernels, overC("batch"), overC("pruned"), overC("batch-go"))
 }

@@ -17,9 +17,10 @@ import (
 
 // The jobs that the README quotes.
 const (
-	searchJob = "7x8, reaching every tour"
-	sweepJob  = "14x14"
-	knightJob = "closed knight's tours of 10x6"
+	searchJob  = "7x8, reaching every tour"
+	sweepJob   = "14x14"
+	knightJob  = "closed knight's tours of 10x6"
+	residueJob = "18x18 closed, one residue"
 )
 
 // A jobMaker writes the peers' input files, and keeps the first error.
