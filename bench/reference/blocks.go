@@ -150,6 +150,7 @@ func (m measurements) headlines() string {
 - On one search tree, %s vectors run **%s times as fast as a scalar C program**. Like for like, the same
   recursion in Go runs %s times as fast as the C, and branch-free Go %s times.
 - Square grids are counted up to **22x22**. The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
+  Their tours between two neighbouring corners are counted up to **24x24**, three sizes past the published ones.
 `, overPeer(sweepJob), overPeer(knightJob), overPeer(residueJob), overPeer(searchJob), overPeer(reachJob), overPeer(pathJob), overPeer(stripJob),
 		m.run.Machine.Kernels, overC("batch"), overC("pruned"), overC("batch-go"))
 }
