@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,27 +129,4 @@ func (m measurements) gains(steps []step) string {
 		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, gain.String(), gain.Interval())
 	}
 	return t.Markdown() + quietCaveat(workloads...)
-}
-
-func (m measurements) headlines() string {
-	overPeer := func(name string) string {
-		jobs := slices.Concat(m.peers.Trials, m.pathPeers.Trials)
-		j := jobs[slices.IndexFunc(jobs, func(j *job) bool { return j.Name == name })]
-		ours := j.Programs[slices.IndexFunc(j.Programs, func(p *program) bool { return !p.Peer })]
-		return human.Figure(j.gain(ours))
-	}
-	overC := func(name string) string { return human.Figure(m.gain(step{"7x7", "c", name}).Value) }
-	return fmt.Sprintf(`- The tours of a 14x14 grid are counted **%s times as fast as by TdZdd**, a library for counting paths in any graph.
-  The closed knight's tours of 10x6 are counted **%s times as fast** as by the faster of TdZdd and Knuth's DYNAHAM.
-- One residue of the closed tours of 18x18 comes **%s times as fast as from FastGridPathCounter**, which is made for that job.
-- Reaching every tour of 7x8 one by one is **%s times as fast as with Knuth's SSHAM**, a general search for Hamiltonian cycles.
-  On the closed knight's tours of 6x7 our search runs **%s times** as fast as it.
-- Self-avoiding paths across 16x16 are counted **%s times as fast as by GGCount**, which holds the record for them.
-  Forty terms of the knight's strip of five rows come **%s times** as fast as from Knuth's DYNAHAMP.
-- On one search tree, %s vectors run **%s times as fast as a scalar C program**. Like for like, the same
-  recursion in Go runs %s times as fast as the C, and branch-free Go %s times.
-- Square grids are counted up to **22x22**. The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
-  Their tours between two neighbouring corners are counted up to **24x24**, three sizes past the published ones.
-`, overPeer(sweepJob), overPeer(knightJob), overPeer(residueJob), overPeer(searchJob), overPeer(reachJob), overPeer(pathJob), overPeer(stripJob),
-		m.run.Machine.Kernels, overC("batch"), overC("pruned"), overC("batch-go"))
 }
