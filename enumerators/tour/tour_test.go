@@ -144,13 +144,28 @@ func TestEveryExhibitStopsWhenCancelled(t *testing.T) {
 	}
 }
 
+func allocationsPerRecursion(t *testing.T, name string, b tour.Board) float64 {
+	t.Helper()
+	var recursions uint64
+	allocations := testing.AllocsPerRun(1, func() { recursions = count(t, name, b, tour.Options{}).Work })
+	return allocations / float64(recursions)
+}
+
 func TestOnlyTheCopyingStrategiesAllocatePerRecursion(t *testing.T) {
 	for _, s := range exhibits() {
-		var work uint64
 		name := s.Info().Name
-		allocations := testing.AllocsPerRun(1, func() { work = count(t, name, size(5, 5), tour.Options{}).Work })
-		if copies := name == "naive" || name == "womack"; s.Info().Tree != tour.Frontier && copies != (allocations > float64(work)/100) {
-			t.Errorf("%s: %v allocations in %d recursions", name, allocations, work)
+		copies := name == "naive" || name == "womack"
+		searches := s.Info().Tree != tour.Frontier
+		switch {
+		case copies:
+			if rate := allocationsPerRecursion(t, name, size(4, 5)); rate < 1 {
+				t.Errorf("%s: %.3g allocations a recursion, want at least 1", name, rate)
+			}
+		case searches:
+			// The tree must dwarf the set-up, which varies: under the race detector, a pool drops buffers at random.
+			if rate := allocationsPerRecursion(t, name, size(5, 6)); rate > 0.01 {
+				t.Errorf("%s: %.3g allocations a recursion, want at most 0.01", name, rate)
+			}
 		}
 	}
 }
