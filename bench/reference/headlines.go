@@ -1,41 +1,49 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tourbench/tourbench/internal/human"
 )
 
+const headlinesText = `- The tours of a 14x14 grid are counted **{sweep} times as fast as by TdZdd**,
+  a library for counting paths in any graph.
+  The closed knight's tours of 10x6 are counted **{knight} times as fast**
+  as by the faster of TdZdd and Knuth's DYNAHAM.
+- One residue of the closed tours of 18x18 comes **{residue} times as fast as from FastGridPathCounter**,
+  which is made for that job.
+- Reaching every tour of 7x8 one by one is **{search} times as fast as with Knuth's SSHAM**,
+  a general search for Hamiltonian cycles.
+  On the closed knight's tours of 6x7 our search runs **{reach} times** as fast as it.
+- Self-avoiding paths across 16x16 are counted **{path} times as fast as by GGCount**,
+  which holds the record for them.
+  Forty terms of the knight's strip of five rows come **{strip} times** as fast as from Knuth's DYNAHAMP.
+- On one search tree, {kernels} vectors run **{batch} times as fast as a scalar C program**.
+  Like for like, the same recursion in Go runs {pruned} times as fast as the C,
+  and branch-free Go {batch-go} times.
+- Square grids are counted up to **22x22**.
+  The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
+  Their tours between two neighbouring corners are counted up to **24x24**,
+  three sizes past the published ones.
+`
+
 // headlines returns the README's list of gains.
 func (m measurements) headlines() string {
-	var text strings.Builder
-	say := func(line, figure string) { fmt.Fprintf(&text, line+"\n", figure) }
-
-	say("- The tours of a 14x14 grid are counted **%s times as fast as by TdZdd**, a library for counting paths in any graph.",
-		m.gainOverPeer(sweepJob))
-	say("  The closed knight's tours of 10x6 are counted **%s times as fast** as by the faster of TdZdd and Knuth's DYNAHAM.",
-		m.gainOverPeer(knightJob))
-	say("- One residue of the closed tours of 18x18 comes **%s times as fast as from FastGridPathCounter**, which is made for that job.",
-		m.gainOverPeer(residueJob))
-	say("- Reaching every tour of 7x8 one by one is **%s times as fast as with Knuth's SSHAM**, a general search for Hamiltonian cycles.",
-		m.gainOverPeer(searchJob))
-	say("  On the closed knight's tours of 6x7 our search runs **%s times** as fast as it.",
-		m.gainOverPeer(reachJob))
-	say("- Self-avoiding paths across 16x16 are counted **%s times as fast as by GGCount**, which holds the record for them.",
-		m.gainOverPeer(pathJob))
-	say("  Forty terms of the knight's strip of five rows come **%s times** as fast as from Knuth's DYNAHAMP.",
-		m.gainOverPeer(stripJob))
-
-	fmt.Fprintf(&text, "- On one search tree, %s vectors run **%s times as fast as a scalar C program**. Like for like, the same\n",
-		m.run.Machine.Kernels, m.gainOverC("batch"))
-	fmt.Fprintf(&text, "  recursion in Go runs %s times as fast as the C, and branch-free Go %s times.\n",
-		m.gainOverC("pruned"), m.gainOverC("batch-go"))
-
-	text.WriteString("- Square grids are counted up to **22x22**. The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.\n")
-	text.WriteString("  Their tours between two neighbouring corners are counted up to **24x24**, three sizes past the published ones.\n")
-	return text.String()
+	figures := strings.NewReplacer(
+		"{sweep}", m.gainOverPeer(sweepJob),
+		"{knight}", m.gainOverPeer(knightJob),
+		"{residue}", m.gainOverPeer(residueJob),
+		"{search}", m.gainOverPeer(searchJob),
+		"{reach}", m.gainOverPeer(reachJob),
+		"{path}", m.gainOverPeer(pathJob),
+		"{strip}", m.gainOverPeer(stripJob),
+		"{kernels}", m.run.Machine.Kernels,
+		"{batch}", m.gainOverC("batch"),
+		"{pruned}", m.gainOverC("pruned"),
+		"{batch-go}", m.gainOverC("batch-go"),
+	)
+	return figures.Replace(headlinesText)
 }
 
 // gainOverPeer returns the gain of the first of our programs in the named job.
