@@ -158,12 +158,14 @@ func TestOnlyTheCopyingStrategiesAllocatePerRecursion(t *testing.T) {
 		searches := s.Info().Tree != tour.Frontier
 		switch {
 		case copies:
-			if rate := allocationsPerRecursion(t, name, size(4, 5)); rate < 1 {
+			rate := allocationsPerRecursion(t, name, size(4, 5))
+			if rate < 1 {
 				t.Errorf("%s: %.3g allocations a recursion, want at least 1", name, rate)
 			}
 		case searches:
 			// The tree must dwarf the set-up, which varies: under the race detector, a pool drops buffers at random.
-			if rate := allocationsPerRecursion(t, name, size(5, 6)); rate > 0.01 {
+			rate := allocationsPerRecursion(t, name, size(5, 6))
+			if rate > 0.01 {
 				t.Errorf("%s: %.3g allocations a recursion, want at most 0.01", name, rate)
 			}
 		}
