@@ -1,4 +1,4 @@
-// Package textfile reads text however it was saved: UTF-8 or UTF-16, with any line ending.
+// Package textfile reads text files: UTF-16 if a byte-order mark says so, and otherwise the bytes as they are.
 package textfile
 
 import (
@@ -8,30 +8,29 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
-var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
-// isPadding is true of the NULs in UTF-16 that has no mark, of the Ctrl-Z that ends a DOS file, and of marks in joined files.
-func isPadding(r rune) bool { return r == 0 || r == 0x1a || r == 0xfeff }
+// Decode heeds a byte-order mark. It changes nothing else, so names in any encoding stay distinct.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
 
-// Read returns the text as UTF-8 with LF line ends. It refuses more than limit bytes.
+// Read returns the decoded text, with LF line ends. It refuses more than limit bytes.
 func Read(r io.Reader, limit int64) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	data, err := io.ReadAll(io.LimitReader(Decode(r), limit+1))
 	if err != nil {
 		return "", atomicfile.Cause(err)
 	}
 	if int64(len(data)) > limit {
 		return "", fmt.Errorf("the file is larger than the limit of %s", memory.Format(uint64(limit)))
 	}
-	decoder := transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), runes.Remove(runes.Predicate(isPadding)))
-	data, _, err = transform.Bytes(decoder, data)
-	return tidy.Replace(string(data)), err
+	return lineEnds.Replace(string(data)), nil
 }
 
 // ReadFile is Read for a named file. Its errors name the file.
