@@ -153,6 +153,27 @@ func TestFalseTrapIsCaught(t *testing.T) {
 	}
 }
 
+// shortSighted takes any move of over 60 squares for a trap.
+type shortSighted struct{ queen.Strategy }
+
+func (s shortSighted) Walk(ctx context.Context, r queen.Rule, o queen.Options) (queen.Walk, error) {
+	w, err := s.Strategy.Walk(ctx, r, o)
+	for i := 1; i < len(w.Terms) && r == (queen.Rule{Start: r.Start}); i++ {
+		from, to := queen.Locate(w.Terms[i-1]), queen.Locate(w.Terms[i])
+		if max(from.X-to.X, to.X-from.X, from.Y-to.Y, to.Y-from.Y) > 60 {
+			w.Terms, w.Trapped = w.Terms[:i], true
+		}
+	}
+	return w, err
+}
+
+func TestAWalkerThatLooksOnlySoFarIsCaught(t *testing.T) {
+	err := verify.Walks(t.Context(), shortSighted{queen.Fastest()}, verify.Quick).Err()
+	if err == nil || !strings.Contains(err.Error(), "from 1040877: 1646 terms (trapped: true)") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func ExampleTours() {
 	report := verify.Tours(context.Background(), tour.Named("pruned"), verify.Quick)
 	fmt.Println(report.Strategy, report.Err())

@@ -59,8 +59,7 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 		rule.Target = [...]queen.Target{queen.Any, queen.PreferPrime, queen.Prime}[i%3]
 		rules = append(rules, rule)
 	}
-	for _, rule := range rules {
-		const terms = 400
+	expectPlain := func(rule queen.Rule, terms int) {
 		expect(rule.String(), rule, terms, func(got queen.Walk) error {
 			want, err := queen.Named(plainWalker).Walk(ctx, rule, queen.Options{Terms: terms})
 			if err != nil {
@@ -69,7 +68,27 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 			return SameWalk(got, want)
 		})
 	}
+	for _, rule := range rules {
+		expectPlain(rule, 400)
+	}
+	for _, far := range farWalks {
+		expectPlain(far.rule, far.terms)
+	}
 	return report.finish(ctx)
+}
+
+// farWalks have long moves, which a walker that looks only so far takes for a trap. Small starts have none.
+var farWalks = []struct {
+	rule  queen.Rule
+	terms int
+}{
+	{queen.Rule{Start: 1_040_877}, 1700},                                        // its move 1,646 is 70 squares long
+	{queen.Rule{Piece: queen.Rook, Start: 1_018_943}, 200},                      // 120 squares
+	{queen.Rule{Piece: queen.Bishop, Start: 100_000_000}, 20},                   // from an even square, only the distant 2 is in reach
+	{queen.Rule{Pick: queen.Lowest, Start: 1_378_860}, 20},                      // 587 squares
+	{queen.Rule{Piece: queen.Rook, Pick: queen.Lowest, Start: 1_588_230}, 20},   // 629 squares
+	{queen.Rule{Piece: queen.Bishop, Pick: queen.Lowest, Start: 1_106_679}, 20}, // 535 squares
+	{queen.Rule{Start: 5_000_000_000}, 20},                                      // past 32 bits
 }
 
 // drawRule goes through every combination in turn, from starts of all sizes up to a million.
