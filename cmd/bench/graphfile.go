@@ -27,8 +27,10 @@ func (f *questionFlags) aboutGraphs(q question, yield func(question, error) bool
 			yield(q, fmt.Errorf("%s: %w", name, err))
 			return
 		}
-		for _, warning := range file.Warnings {
-			console.Note(warning)
+		if file.DirectedBy != "" && !f.undirected {
+			const refusal = "%s: the graph looks directed, since %s, and only undirected tours are counted: pass --undirected to ignore the directions"
+			yield(q, fmt.Errorf(refusal, name, file.DirectedBy))
+			return
 		}
 		if own, err := f.aboutGraph(q, file); !yield(own, err) || err != nil {
 			return

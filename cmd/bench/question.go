@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -76,9 +75,9 @@ func (q question) place() string {
 // questionFlags change the board that an argument names, or name a graph in its place.
 type questionFlags struct {
 	start, end, piece, graph string
-	closed                   bool
+	closed, undirected       bool
 	wrap, visit              *console.Choice
-	maxLength                int
+	maxLength                console.Whole
 	memoryLimit              uint64 // for reading
 }
 
@@ -87,8 +86,9 @@ func (f *questionFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.end, "end", "", "end on the cell `ROW,COL`, or on a vertex (default anywhere)")
 	cmd.Flags().BoolVar(&f.closed, "closed", false, "undirected cycles")
 	cmd.Flags().StringVar(&f.piece, "piece", "", pieceUsage)
-	cmd.Flags().StringVar(&f.graph, "graph", "", "in place of a board, the graph in `FILE`: an edge list, DIMACS, HCP, DOT, graph6 or sparse6")
-	cmd.Flags().IntVar(&f.maxLength, "max-length", 0, "only the tours of at most `L` edges")
+	cmd.Flags().StringVar(&f.graph, "graph", "", "in place of a board, the graph in `FILE`: an edge list, DIMACS, HCP, DOT, GraphML, Matrix Market or graph6")
+	cmd.Flags().BoolVar(&f.undirected, "undirected", false, "ignore the directions of a graph file's edges")
+	cmd.Flags().Var(&f.maxLength, "max-length", "only the tours of at most `L` edges")
 	f.wrap, f.visit = wrapFlag(cmd), visitFlag(cmd)
 }
 
@@ -111,13 +111,11 @@ func (f *questionFlags) questions(cmd *cobra.Command, args []string) iter.Seq2[q
 	return func(yield func(question, error) bool) {
 		q := question{anyStart: f.start == "any", partial: f.visit.Value == "any"}
 		if cmd.Flags().Changed("max-length") {
-			q.maxLength = &f.maxLength
+			q.maxLength = new(int(min(f.maxLength, maxInt32)))
 		}
 		switch {
 		case (len(args) == 1) == (f.graph != ""):
 			yield(q, fmt.Errorf("%s takes one board, such as 7x7, or --graph FILE; see %s --help", cmd.Name(), cmd.CommandPath()))
-		case f.maxLength < 0:
-			yield(q, errors.New("--max-length cannot be negative"))
 		case f.graph != "":
 			f.aboutGraphs(q, yield)
 		default:

@@ -25,7 +25,7 @@ const sheetTours = 48
 type toursFlags struct {
 	questionFlags
 	limit, sample console.Count
-	seed          uint64
+	seed          console.Whole
 	image         string
 }
 
@@ -43,7 +43,8 @@ func toursCommand() *cobra.Command {
 	f.register(cmd)
 	cmd.Flags().Var(&f.limit, "limit", "stop after so many tours")
 	cmd.Flags().Var(&f.sample, "sample", "draw so many tours, exactly uniformly")
-	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the seed `S` of the sample")
+	f.seed = 1
+	cmd.Flags().Var(&f.seed, "seed", "the seed `S` of the sample")
 	cmd.Flags().StringVar(&f.image, "image", "", "also draw the tours in `FILE`, an .svg or a .png")
 	return cmd
 }
@@ -87,7 +88,7 @@ func (f *toursFlags) run(cmd *cobra.Command, args []string) error {
 func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour, error] {
 	if q.isPlainGrid() && q.maxLength == nil && (!q.anyStart || q.isClosed()) {
 		if f.sample > 0 {
-			return tour.Sample(ctx, q.board, int(f.sample), f.seed)
+			return tour.Sample(ctx, q.board, int(f.sample), uint64(f.seed))
 		}
 		return tour.All(ctx, q.board)
 	}
@@ -99,7 +100,7 @@ func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour,
 		}
 		paths := graph.AllWithin(ctx, query, *cmp.Or(q.maxLength, new(graph.NoLimit)))
 		if f.sample > 0 {
-			paths = graph.Sample(ctx, query, int(f.sample), f.seed)
+			paths = graph.Sample(ctx, query, int(f.sample), uint64(f.seed))
 		}
 		for path, err := range paths {
 			for i := 0; q.fromFile == nil && i < len(path); i++ {
@@ -133,7 +134,7 @@ func watched(q question, tours iter.Seq2[tour.Tour, error]) iter.Seq2[tour.Tour,
 func (f *toursFlags) draw(q question, sheet []tour.Tour) error {
 	how := "in order"
 	if f.sample > 0 {
-		how = fmt.Sprint("drawn uniformly with seed ", f.seed)
+		how = fmt.Sprint("drawn uniformly with seed ", uint64(f.seed))
 	}
 	title := fmt.Sprintf("%s of %s, %s", human.Plural(len(sheet), q.noun()), q.place(), how)
 	layout := picture.OnBoard(q.board, q.moves)

@@ -2,11 +2,8 @@ package graph
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/tourbench/tourbench/internal/human"
 )
 
 // A builder collects what a reader finds.
@@ -14,19 +11,13 @@ type builder struct {
 	File
 	numbers map[string]int
 	arcs    map[[2]int32]bool // each edge, in the directions in which it was written
-	loops   []string          // their lines
 
 	twoWay     int    // edges that were written in both directions
 	directedBy string // what says that the graph is directed
-	weightsOn  int    // the first line with more than an edge
 }
 
 func newBuilder() *builder {
 	return &builder{File: File{MaxLength: NoLimit}, numbers: map[string]int{}, arcs: map[[2]int32]bool{}}
-}
-
-func (b *builder) warn(format string, args ...any) {
-	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
 }
 
 // vertex returns the number of a name, which may be new.
@@ -45,9 +36,7 @@ func (b *builder) addEdge(line, from, to int) error {
 	}
 	forth, back := [2]int32{int32(from), int32(to)}, [2]int32{int32(to), int32(from)}
 	switch {
-	case from == to:
-		b.loops = append(b.loops, strconv.Itoa(line))
-	case b.arcs[forth]:
+	case from == to, b.arcs[forth]: // no tour can use a loop, and a repeated edge counts once
 	case b.arcs[back]:
 		b.twoWay++
 	case len(b.Edges) == MaxEdges:
@@ -76,17 +65,8 @@ func (b *builder) finish() (File, error) {
 	case b.Vertices > MaxVertices:
 		return File{}, errTooLarge
 	}
-	if b.directedBy == "" && b.twoWay > 0 && b.twoWay < len(b.Edges) {
-		b.directedBy = fmt.Sprintf("%d of its %d edges are also written in reverse", b.twoWay, len(b.Edges))
-	}
-	if b.directedBy != "" && b.twoWay < len(b.Edges) {
-		b.warn("the graph looks directed, since %s, but it is read as undirected", b.directedBy)
-	}
-	if b.weightsOn > 0 {
-		b.warn("weights and other attributes are ignored, from line %d on", b.weightsOn)
-	}
-	if len(b.loops) > 0 {
-		b.warn("%s", human.Line("a loop is ignored, on line "+strings.Join(b.loops, ", ")))
+	if b.twoWay < len(b.Edges) {
+		b.DirectedBy = b.directedBy
 	}
 	return b.File, nil
 }

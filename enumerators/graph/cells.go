@@ -1,113 +1,150 @@
 package graph
 
 import (
+	"errors"
 	"regexp"
 	"strings"
-
-	"github.com/tourbench/tourbench/internal/textfile"
 )
 
-// A record is one edge of an edge list, or its heading, cut into cells.
-type record struct {
-	line       int
-	cells      []string
-	attributes bool // they came as a dictionary, or as the label of a tuple
+// A separator parts the cells of an edge list. A file has one kind.
+type separator struct {
+	name       string
+	characters string
 }
 
 var (
-	comment    = regexp.MustCompile(`(^|[\s,;])#.*`)
-	dictionary = regexp.MustCompile(`[\s,;]+"?\{(['"].*)?\}"?$`) // NetworkX ends each line with one
+	spaces     = separator{"spaces", " \t"}
+	separators = []separator{{"tabs", "\t"}, {"semicolons", ";"}, {"commas", ","}, spaces}
+	// inBrackets parts the items of (1, 2) and of [1 2].
+	inBrackets = separator{"brackets", ", \t\n"}
 )
 
-// cutLine returns the records of a line, of which a Python list has many.
-func cutLine(number int, line string) ([]record, error) {
-	r := record{line: number}
-	if strings.HasPrefix(line, "#") {
-		return nil, nil
-	}
-	if strings.Contains(line, "{") {
-		if match := dictionary.FindStringSubmatchIndex(line); match != nil {
-			line, r.attributes = line[:match[0]], match[2] >= 0
+// A cell is a bare word, a quoted text, or a group in brackets.
+type cell struct {
+	text string // without its quotes, and with its brackets
+	form cellForm
+}
+
+type cellForm int
+
+const (
+	bare cellForm = iota
+	quoted
+	bracketed
+)
+
+var errUnpaired = errors.New("its quotes or brackets do not pair up")
+
+// trailingComment needs a space on both sides of its mark, so that #go can be a name.
+var trailingComment = regexp.MustCompile(`^[ \t]+#([ \t]|$)`)
+
+// cut splits a line into cells. Empty cells at its end, which spreadsheets add, are dropped.
+func (s separator) cut(line string) (cells []cell, err error) {
+	for rest := strings.TrimSpace(line); rest != "" && err == nil; {
+		var next cell
+		next, rest, err = s.nextCell(rest)
+		cells = append(cells, next)
+		if trailingComment.MatchString(rest) {
+			break
 		}
+		rest, err = s.afterSeparator(rest, err)
 	}
-	if strings.Contains(line, "#") {
-		line = comment.ReplaceAllString(line, "")
+	for len(cells) > 0 && cells[len(cells)-1].text == "" {
+		cells = cells[:len(cells)-1]
 	}
-	line = strings.TrimRight(line, ",; \t")
-	if items, ok := pythonItems(line); ok && strings.ContainsAny(line[:1], "([") {
-		return fromPython(r, items), nil
-	}
-	cells, err := textfile.Cells(line)
-	if r.cells = cells; len(cells) == 0 {
-		return nil, err
-	}
-	return []record{r}, nil
+	return cells, err
 }
 
-// fromPython reads two names that are tuples, one edge that is a tuple, or a list of such edges.
-func fromPython(r record, items []string) []record {
-	if len(items) > 1 {
-		r.cells = items
-		return []record{r}
+func (s separator) nextCell(text string) (next cell, rest string, err error) {
+	switch {
+	case text[0] == '"', text[0] == '\'' && s == inBrackets:
+		return cutQuoted(text)
+	case strings.ContainsAny(text[:1], "([{"):
+		return cutBracketed(text)
 	}
-	inner, _ := pythonItems(inside(items[0]))
-	isList := items[0][0] == '[' && len(inner) > 0 && strings.ContainsAny(inner[0][:1], "([")
-	if !isList {
-		return []record{edgeTuple(r, inner)}
+	end := 0
+	for end < len(text) && !s.startsWith(text[end:]) && (text[end] > ' ' || !trailingComment.MatchString(text[end:])) {
+		end++
 	}
-	var records []record
-	for _, item := range inner {
-		cells, _ := pythonItems(inside(item))
-		records = append(records, edgeTuple(r, cells))
-	}
-	return records
+	return cell{strings.TrimSpace(text[:end]), bare}, text[end:], nil
 }
 
-func inside(brackets string) string {
-	if len(brackets) < 2 || !strings.ContainsAny(brackets[len(brackets)-1:], ")]") {
-		return ""
-	}
-	return brackets[1 : len(brackets)-1]
+func (s separator) startsWith(text string) bool {
+	return strings.IndexByte(s.characters, text[0]) >= 0
 }
 
-// edgeTuple takes off the label that Sage and NetworkX put third.
-func edgeTuple(r record, cells []string) record {
-	if len(cells) == 3 {
-		r.attributes, cells = cells[2] != "None" && cells[2] != "{}", cells[:2]
+// afterSeparator passes over the separator that must follow a cell, unless there is an error already.
+func (s separator) afterSeparator(text string, err error) (string, error) {
+	isRun := s.startsWith(" ") // several spaces are one separator, where several commas leave empty cells
+	if !isRun {
+		text = strings.TrimLeft(text, " ")
 	}
-	for i, cell := range cells {
-		if len(cell) >= 2 && (cell[0] == '\'' || cell[0] == '"') {
-			cells[i] = cell[1 : len(cell)-1]
-		}
+	switch {
+	case err != nil || text == "":
+		return "", err
+	case !s.startsWith(text):
+		return "", errors.New("something follows a closing quote or bracket")
+	case isRun:
+		return strings.TrimLeft(text, s.characters), nil
 	}
-	r.cells = cells
-	return r
+	return strings.TrimLeft(text[1:], " "), nil
 }
 
-// pythonItems cuts a text at the commas and spaces outside its brackets and quotes, and reports whether those pair up.
-func pythonItems(text string) (items []string, ok bool) {
-	depth, start := 0, 0
-	var quote rune
-	for at, c := range text + " " {
+// cutQuoted takes a doubled quote for a quote, as CSV does.
+func cutQuoted(text string) (next cell, rest string, err error) {
+	quote := text[:1]
+	for end := 1; end < len(text); end++ {
 		switch {
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '\'' || c == '"':
-			quote = c
-		case strings.ContainsRune("([{", c):
-			depth++
-		case strings.ContainsRune(")]}", c):
-			if depth--; depth < 0 {
-				return nil, false
-			}
-		case depth == 0 && strings.ContainsRune(",; \t\n", c):
-			if at > start {
-				items = append(items, text[start:at])
-			}
-			start = at + 1
+		case strings.HasPrefix(text[end:], quote+quote):
+			end++
+		case strings.HasPrefix(text[end:], quote):
+			inner := strings.ReplaceAll(text[1:end], quote+quote, quote)
+			return cell{strings.TrimSpace(inner), quoted}, text[end+1:], nil
 		}
 	}
-	return items, depth == 0 && quote == 0 && len(items) > 0
+	return cell{}, "", errUnpaired
 }
+
+func cutBracketed(text string) (next cell, rest string, err error) {
+	depth := 0
+	var quote byte
+	for at := range len(text) {
+		switch c := text[at]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		}
+		if depth == 0 {
+			return cell{text[:at+1], bracketed}, text[at+1:], nil
+		}
+	}
+	return cell{}, "", errUnpaired
+}
+
+// wholeGroup returns the group in brackets that a text consists of, if it does.
+func wholeGroup(text string) (group cell, isWhole bool) {
+	if !strings.ContainsAny(text[:1], "([{") {
+		return cell{}, false
+	}
+	group, rest, err := cutBracketed(text)
+	return group, err == nil && strings.Trim(rest, ",; ") == ""
+}
+
+// items returns the cells inside a group.
+func (c cell) items() ([]cell, error) { return inBrackets.cut(c.text[1 : len(c.text)-1]) }
+
+// number allows a decimal comma.
+var number = regexp.MustCompile(`(?i)^[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,3})?|inf|nan)$`)
+
+func isNumber(text string) bool { return number.MatchString(text) }
+
+var dictionary = regexp.MustCompile(`^\{\s*(['"].*:.*)?\}$`)
+
+// isAttributes is true of what NetworkX and Sage write after the two names.
+func (c cell) isAttributes() bool { return c.text == "None" || dictionary.MatchString(c.text) }

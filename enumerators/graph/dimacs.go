@@ -22,14 +22,8 @@ func readDIMACS(text string) (File, error) {
 		}
 	}
 	// Some files list each edge in both directions, and count either the lines or the edges.
-	switch {
-	case r.listed == r.stated || len(r.Edges) == r.stated:
-	case 2*r.listed == r.stated:
-		r.warn("line %d states %d edges, and the file has only half of them: it is cut short, unless it counts each twice", r.statedOn, r.stated)
-	case r.listed < r.stated:
-		return File{}, onLine(r.statedOn, "it states %d edges, and the file has %d", r.stated, r.listed)
-	default:
-		r.warn("line %d states %d edges, and the file has %d", r.statedOn, r.stated, r.listed)
+	if r.listed != r.stated && len(r.Edges) != r.stated {
+		return File{}, onLine(r.statedOn, "it states %d edges, and the file has %d: if nothing is missing, correct that number", r.stated, r.listed)
 	}
 	return r.finish()
 }
@@ -49,9 +43,7 @@ func (r *dimacsReader) read(number int, line string) error {
 		return nil
 	case r.statedOn == 0:
 	case kind == "e" && (operands == 2 || operands == 3 && isNumber(words[3])):
-		if r.listed++; operands == 3 && r.weightsOn == 0 {
-			r.weightsOn = number
-		}
+		r.listed++
 		return r.addNumbered(number, words[1], words[2])
 	case kind == "l" && operands == 1:
 		length, err := strconv.Atoi(words[1])
@@ -70,9 +62,4 @@ func (r *dimacsReader) read(number int, line string) error {
 		return nil
 	}
 	return onLine(number, "%.40q is not DIMACS, which has one line \"p edge VERTICES EDGES\" and then lines \"e A B\"", line)
-}
-
-func isNumber(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil
 }

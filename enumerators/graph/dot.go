@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
@@ -17,12 +17,15 @@ var dotSignature = regexp.MustCompile(`(?is)\A(\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*(
 
 type dotReader struct {
 	*builder
-	weighted bool
-	looped   []string
-	err      error
+	err error
 }
 
 func readDOT(text string) (File, error) {
+	// The parser wants UTF-8, and a name is its bytes. So each byte passes through it as one character.
+	text, err := charmap.ISO8859_1.NewDecoder().String(text)
+	if err != nil {
+		return File{}, err
+	}
 	file, err := dot.ParseString(text + "\n")
 	switch {
 	case err != nil:
@@ -35,14 +38,13 @@ func readDOT(text string) (File, error) {
 		r.directedBy = "it is a digraph"
 	}
 	r.statements(file.Graphs[0].Stmts)
-	if r.weighted {
-		r.warn("weights are ignored")
-	}
-	if len(r.looped) > 0 {
-		r.warn("a loop is ignored, at %s", human.Some(r.looped))
-	}
 	if r.err != nil {
 		return File{}, errTooLarge
+	}
+	for i, name := range r.Names {
+		if r.Names[i], err = charmap.ISO8859_1.NewEncoder().String(name); err != nil {
+			return File{}, err
+		}
 	}
 	return r.finish()
 }
@@ -56,7 +58,6 @@ func (r *dotReader) statements(all []ast.Stmt) (named []int) {
 		case *ast.Subgraph:
 			named = append(named, r.ends(s)...)
 		case *ast.EdgeStmt:
-			r.weighted = r.weighted || slices.ContainsFunc(s.Attrs, func(a *ast.Attr) bool { return a.Key == "weight" })
 			from := r.ends(s.From)
 			named = append(named, from...)
 			for edge := s.To; edge != nil; edge = edge.To {
@@ -84,12 +85,7 @@ func (r *dotReader) ends(v ast.Vertex) []int {
 func (r *dotReader) join(from, to []int) {
 	for _, a := range from {
 		for _, b := range to {
-			switch {
-			case r.err != nil:
-				return
-			case a == b:
-				r.looped = append(r.looped, r.Names[a-1])
-			default:
+			if r.err == nil {
 				r.err = r.addEdge(0, a, b)
 			}
 		}

@@ -1,6 +1,6 @@
 // Package graph counts, lists and samples the paths and cycles of any simple graph.
 //
-// A [Graph] comes from a board and a piece, by [Moves.On], or from a file, by [Read]. A [Query] says
+// A [Graph] comes from a board and a piece, by [Moves.On], or from a file, by [ReadAll]. A [Query] says
 // which of its tours are wanted, and a [Strategy] counts them.
 package graph
 

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"bufio"
 	"errors"
+	"io"
 	"iter"
 	"math/bits"
 	"regexp"
@@ -11,21 +13,31 @@ import (
 
 // graph6 and sparse6 are nauty's formats, with a graph a line. Each character carries six bits, the highest first.
 // No edge list has a first line that is a single such word.
-var graph6Signature = regexp.MustCompile(`\A\s*(>>(graph|sparse|digraph)6<<|[:&]?[?-~]+[ \t]*(\n\s*[:;&]?[?-~]+[ \t]*(\n|\z)|\s*\z))`)
+var graph6Signature = regexp.MustCompile(`\A\s*(>>(graph|sparse|digraph)6<<|[:&]?[?-~]+[ \t]*([\r\n]\s*[:;&]?[?-~]+[ \t]*([\r\n]|\z)|\s*\z))`)
 
-func readGraph6(text string) iter.Seq2[File, error] {
+// readGraph6 yields each graph as its line arrives, so a stream may be of any length.
+func readGraph6(r io.Reader) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
+		scanner := bufio.NewScanner(r)
+		scanner.Buffer(nil, maxFile)
 		graphs := 0
-		for number, line := range lines(text) {
-			if line = strings.TrimPrefix(strings.TrimPrefix(line, ">>graph6<<"), ">>sparse6<<"); line == "" {
-				continue
-			}
-			graphs++
-			if !yield(readGraph6Line(number, line)) {
-				return
+		for number := 1; scanner.Scan(); number++ {
+			for line := range strings.FieldsFuncSeq(scanner.Text(), func(c rune) bool { return c == '\r' }) {
+				line = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), ">>graph6<<"), ">>sparse6<<")
+				if line == "" {
+					continue
+				}
+				graphs++
+				file, err := readGraph6Line(number, line)
+				if !yield(file, err) || err != nil {
+					return
+				}
 			}
 		}
-		if graphs == 0 {
+		switch {
+		case scanner.Err() != nil:
+			yield(File{}, scanner.Err())
+		case graphs == 0:
 			yield(File{}, errors.New("there is no graph"))
 		}
 	}

@@ -22,6 +22,9 @@ func readHCP(text string) (File, error) {
 	r := hcpReader{builder: newBuilder()}
 	last := 0
 	for number, line := range lines(text) {
+		if strings.HasPrefix(line, "FIXED_EDGES") {
+			return File{}, onLine(number, "FIXED_EDGES asks for the cycles through certain edges, which cannot be counted: delete that section to count all")
+		}
 		read := r.readKey
 		if r.inData {
 			read = r.readData

@@ -159,8 +159,8 @@ func TestObstaclesNameTheirVertices(t *testing.T) {
 		"b, c and d are leaves":                   "a b\na c\na d\n",
 		"without a the graph falls into 2 pieces": "a b\nb c\nc a\na d\nd e\ne a\n",
 	} {
-		g, _, err := graph.Read(strings.NewReader(text), "-")
-		if got := (graph.Query{Graph: g, Start: 1}).Obstacle(); err != nil || !strings.Contains(got, want) {
+		g, err := read(text, "-")
+		if got := (graph.Query{Graph: g.Graph, Start: 1}).Obstacle(); err != nil || !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q (%v)", got, want, err)
 		}
 	}

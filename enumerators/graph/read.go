@@ -1,14 +1,17 @@
 package graph
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/memory"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
@@ -18,43 +21,40 @@ const maxFile = 64 << 20
 // A File is a graph as a file gives it.
 type File struct {
 	Graph
-	Warnings []string // of what was passed over or had to be guessed
-
+	// DirectedBy says why the file's edges seem to have directions, which Graph has lost. It is empty if they have none.
+	DirectedBy string
 	// A DIMACS file may also state two ends, and a greatest length.
 	Start, End int
 	MaxLength  int // NoLimit if it states none
 }
 
-// A format is a way to write graphs. One of its extensions or its signature selects it.
+// A format is a way to write one graph. One of its extensions or its signature selects it.
 type format struct {
 	extensions []string
 	signature  *regexp.Regexp
 	expansion  int // at most so many bytes of memory for each of its text
-	read       func(text string) iter.Seq2[File, error]
+	read       func(text string) (File, error)
 }
 
 var formats = []format{
-	{[]string{".g6", ".s6"}, graph6Signature, 8, readGraph6},
-	{[]string{".col", ".dimacs"}, problemLine, 20, one(readDIMACS)},
-	{[]string{".hcp"}, hcpSignature, 20, one(readHCP)},
-	{[]string{".dot", ".gv"}, dotSignature, 80, one(readDOT)},
+	{[]string{".mtx"}, matrixMarketSignature, 20, readMatrixMarket},
+	{[]string{".graphml"}, graphMLSignature, 20, readGraphML},
+	{[]string{".gml"}, regexp.MustCompile(`(?m)^\s*graph\s*\[`), 1, refuseGML},
+	{[]string{".col", ".dimacs"}, problemLine, 20, readDIMACS},
+	{[]string{".hcp"}, hcpSignature, 20, readHCP},
+	{[]string{".dot", ".gv"}, dotSignature, 80, readDOT},
 }
 
-var edgeListFormat = format{expansion: 40, read: one(readEdgeList)}
+var edgeListFormat = format{expansion: 60, read: readEdgeList}
 
-func one(read func(text string) (File, error)) func(string) iter.Seq2[File, error] {
-	return func(text string) iter.Seq2[File, error] {
-		return func(yield func(File, error) bool) { yield(read(text)) }
-	}
+func refuseGML(string) (File, error) {
+	return File{}, errors.New("GML is not read: save the graph as GraphML, or as an edge list")
 }
 
-func formatOf(name, text string) format {
-	extension := strings.ToLower(filepath.Ext(name))
+func formatOf(extension, text string) format {
 	for _, f := range formats {
-		for _, own := range f.extensions {
-			if own == extension {
-				return f
-			}
+		if slices.Contains(f.extensions, extension) {
+			return f
 		}
 	}
 	for _, f := range formats {
@@ -66,64 +66,63 @@ func formatOf(name, text string) format {
 }
 
 // ReadAll yields each graph of a file, of which only graph6 and sparse6 can have several. The name of the file or
-// its text gives the format: DIMACS, TSPLIB's HCP, DOT, one of those two, or else an edge list.
+// its text gives the format: one of those two, DIMACS, TSPLIB's HCP, DOT, GraphML, Matrix Market, or else an edge list.
 // It keeps within so many bytes of memory, unless that is 0. An error, if there is one, comes last.
 func ReadAll(r io.Reader, name string, memoryLimit uint64) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
-		const copies = 5 // that decoding makes
-		most := int64(maxFile)
-		if memoryLimit > 0 {
-			most = int64(min(memoryLimit/copies, maxFile))
-		}
-		text, err := textfile.Read(r, most)
-		if err != nil && most < maxFile {
-			err = fmt.Errorf("%w, which is what fits the memory that it may use", err)
-		}
-		f := formatOf(name, text)
-		if err == nil {
-			err = memory.Check(float64(f.expansion)*float64(len(text)), memoryLimit)
-		}
-		if err != nil {
-			yield(File{}, err)
-			return
-		}
-		for file, err := range f.read(text) {
-			if !yield(file, err) || err != nil {
-				return
-			}
+		extension := strings.ToLower(filepath.Ext(name))
+		decoded := bufio.NewReader(textfile.Decode(r))
+		opening, err := firstLines(decoded)
+		whole := io.MultiReader(strings.NewReader(opening), decoded)
+		isGraph6 := graph6Signature.MatchString(opening) && !dotSignature.MatchString(opening)
+		switch {
+		case err != nil:
+			yield(File{}, atomicfile.Cause(err))
+		case extension == ".g6" || extension == ".s6" || isGraph6:
+			readGraph6(whole)(yield)
+		default:
+			yield(readOne(whole, extension, memoryLimit))
 		}
 	}
 }
 
-// Read reads a file with one graph, in any format of [ReadAll]. Warnings name what was passed over, such as loops.
-func Read(r io.Reader, name string) (g Graph, warnings []string, err error) {
-	var files []File
-	for file, err := range ReadAll(r, name, 0) {
-		if err != nil {
-			return Graph{}, nil, err
-		}
-		if files = append(files, file); len(files) > 1 {
-			return Graph{}, nil, errors.New("it has a second graph: give each its own file")
+// firstLines returns as much as tells graph6 from the other formats: up to the second line that is not blank.
+func firstLines(r *bufio.Reader) (string, error) {
+	var opening strings.Builder
+	for filled := 0; filled < 2 && opening.Len() <= maxFile; {
+		line, err := r.ReadSlice('\n')
+		opening.Write(line)
+		switch {
+		case errors.Is(err, io.EOF):
+			return opening.String(), nil
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err != nil:
+			return "", err
+		case strings.TrimSpace(string(line)) != "":
+			filled++
 		}
 	}
-	file := files[0]
-	if file.MaxLength != NoLimit || file.Start != Anywhere {
-		file.Warnings = append(file.Warnings, "its length and its ends are ignored")
-	}
-	return file.Graph, file.Warnings, nil
+	return opening.String(), nil
 }
 
-// Open reads a graph file, or standard input for -. Its errors name the file.
-func Open(argument string) (g Graph, warnings []string, err error) {
-	input, name, err := textfile.Open(argument)
+func readOne(r io.Reader, extension string, memoryLimit uint64) (File, error) {
+	const copies = 5 // that decoding makes
+	most := int64(maxFile)
+	if memoryLimit > 0 {
+		most = int64(min(memoryLimit/copies, maxFile))
+	}
+	text, err := textfile.Read(r, most)
+	if err != nil && most < maxFile {
+		err = fmt.Errorf("%w, which is what fits the memory that it may use", err)
+	}
 	if err != nil {
-		return g, nil, err
+		return File{}, err
 	}
-	defer func() { _ = input.Close() }()
-	if g, warnings, err = Read(input, argument); err != nil {
-		return Graph{}, nil, fmt.Errorf("%s: %w", name, err)
+	f := formatOf(extension, text)
+	if err := memory.Check(float64(f.expansion)*float64(len(text)), memoryLimit); err != nil {
+		return File{}, err
 	}
-	return g, warnings, nil
+	return f.read(text)
 }
 
 // lines yields those that are not blank, trimmed, with their numbers.
@@ -132,13 +131,10 @@ func lines(text string) iter.Seq2[int, string] {
 		number := 0
 		for line := range strings.Lines(text) {
 			number++
-			if line = strings.TrimSpace(line); line != "" && !yield(number, line) {
+			line = strings.TrimSpace(line)
+			if line != "" && !yield(number, line) {
 				return
 			}
 		}
 	}
-}
-
-func onLine(number int, format string, args ...any) error {
-	return fmt.Errorf("line %d: %w", number, fmt.Errorf(format, args...))
 }

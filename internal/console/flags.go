@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -25,6 +26,24 @@ func (c *Count) Set(text string) error {
 		return fmt.Errorf("it must be a whole number from 1 to %d", math.MaxInt32)
 	}
 	*c = Count(n)
+	return nil
+}
+
+// A Whole is a flag for a whole number from 0 up. It is decimal, where pflag's own would read 010 as 8.
+type Whole uint64
+
+func (w *Whole) String() string { return strconv.FormatUint(uint64(*w), 10) }
+
+// Type names the value in the help.
+func (w *Whole) Type() string { return "N" }
+
+// Set reads the value.
+func (w *Whole) Set(text string) error {
+	n, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return errors.New("it must be a whole number, and not negative")
+	}
+	*w = Whole(n)
 	return nil
 }
 
