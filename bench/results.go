@@ -3,14 +3,14 @@ package bench
 import (
 	"io"
 
-	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 )
 
 // Results are a finished or partial run.
 type Results struct {
 	dir     string
-	figures *report.Figures
+	figures *view.Figures
 }
 
 // Open reads a run folder.
@@ -19,7 +19,7 @@ func Open(dir string) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Results{dir, report.Work(run)}, nil
+	return &Results{dir, view.Work(run)}, nil
 }
 
 // Dir returns the run folder.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/view"
 )
 
 // Run compares strategies and writes a run folder. A contender that is wrong or fails does not
@@ -30,7 +30,7 @@ func Run(ctx context.Context, cfg Config) (*Results, error) {
 	if result == nil {
 		return nil, err
 	}
-	return &Results{result.Dir, report.Work(result.Run)}, err
+	return &Results{result.Dir, view.Work(result.Run)}, err
 }
 
 func (cfg Config) choice() (choice race.Choice, err error) {

@@ -15,7 +15,7 @@ for target; do
 	if [ "$os" = windows ]; then binary=bench.exe; fi
 	mkdir -p "$stage/$name/scripts"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch "${GO:-go}" build -trimpath \
-		-ldflags "-funcalign=64 -X github.com/tourbench/tourbench/bench/internal/machine.version=$version" -o "$stage/$name/$binary" ./cmd/bench
+		-ldflags "-funcalign=64 -X github.com/tourbench/tourbench/bench/internal/host.version=$version" -o "$stage/$name/$binary" ./cmd/bench
 	cp -R README.md BENCHMARKS.md docs "$stage/$name"
 	cp scripts/count-*.sh "$stage/$name/scripts"
 	tar -czf "dist/$name.tar.gz.partial" -C "$stage" "$name"

@@ -15,9 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench"
-	"github.com/tourbench/tourbench/bench/internal/machine"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/process"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -42,7 +41,7 @@ func Command(problems ...bench.Any) *cobra.Command {
 			".exe",
 		),
 		Short:              "Verify, time and profile the ways to solve a problem",
-		Version:            machine.Version(),
+		Version:            host.Version(),
 		PersistentPreRunE:  func(*cobra.Command, []string) error { return err },
 		PersistentPostRunE: func(*cobra.Command, []string) error { return flushUnlessMain() },
 	}
@@ -79,7 +78,7 @@ func Command(problems ...bench.Any) *cobra.Command {
 func killStraysAfter(cmd *cobra.Command) {
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		defer process.KillStrays()
+		defer host.KillStrays()
 		return run(cmd, args)
 	}
 }
@@ -94,7 +93,7 @@ func (a *app) machineCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "machine", Short: "Describe this machine, and where its cycles come from", Args: console.NoArgs}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		m := machine.Describe(a.problems.Kernels())
+		m := host.Describe(a.problems.Kernels())
 		if *asJSON {
 			return console.PrintJSON(m)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
+	"github.com/tourbench/tourbench/bench/internal/gate"
 	"github.com/tourbench/tourbench/internal/console"
 )
 
@@ -35,7 +35,7 @@ func (a *app) compareCommand() *cobra.Command {
 		}
 		if err == nil && len(args) == 1 {
 			args = append(args, "")
-			args[0], args[1], err = compare.MergeBase(cmd.Context(), args[0])
+			args[0], args[1], err = gate.MergeBase(cmd.Context(), args[0])
 		}
 		if !cmd.Flags().Changed("budget") {
 			options.LostBudget = 40 * time.Second
@@ -43,12 +43,12 @@ func (a *app) compareCommand() *cobra.Command {
 		options.Explained = 3
 		if err == nil && *out != "" {
 			options.Explained, options.Profiled = 10, true
-			err = compare.CheckFolder(*out)
+			err = gate.CheckFolder(*out)
 		}
 		if err != nil {
 			return err
 		}
-		comparison, err := compare.Run(cmd.Context(), args[0], args[1], options)
+		comparison, err := gate.Run(cmd.Context(), args[0], args[1], options)
 		if err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func (a *app) bisectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		commit, err := compare.Bisect(cmd.Context(), args[0], args[1], options)
+		commit, err := gate.Bisect(cmd.Context(), args[0], args[1], options)
 		if err == nil {
 			console.Println(commit)
 		}

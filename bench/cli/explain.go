@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
-	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/probe"
 	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -64,16 +64,16 @@ func (a *app) explainCommand() *cobra.Command {
 		if *asJSON {
 			return console.PrintJSON(map[string][]runfile.Explanation{"rows": rows})
 		}
-		console.Print(report.ExplanationTable(rows).Text(""))
-		if rows[0].Source != meter.Counters {
-			console.Println("\n" + report.SimulationCaveat)
+		console.Print(view.ExplanationTable(rows).Text(""))
+		if rows[0].Source != host.Counters {
+			console.Println("\n" + view.SimulationCaveat)
 		}
 		return nil
 	}
 	return cmd
 }
 
-func explainBenchmark(ctx context.Context, target gobuild.Target, asJSON bool) error {
+func explainBenchmark(ctx context.Context, target build.Target, asJSON bool) error {
 	a, err := race.ExplainBenchmark(ctx, target)
 	if err != nil {
 		return err
@@ -82,13 +82,13 @@ func explainBenchmark(ctx context.Context, target gobuild.Target, asJSON bool) e
 		return console.PrintJSON(map[string][]*race.Anatomy{"rows": {a}})
 	}
 	console.Println(fmt.Sprintf("One call of %s runs %s statements, and makes %s allocations, in about %s.",
-		human.Printable(a.Benchmark), compare.FormatCount(a.Statements), compare.FormatCount(a.Allocs), human.Seconds(a.Seconds)))
+		human.Printable(a.Benchmark), gate.FormatCount(a.Statements), gate.FormatCount(a.Allocs), human.Seconds(a.Seconds)))
 	printLines("statements", a.Lines)
 	printLines("allocations", a.Allocating)
 	console.Println("\n" + probe.StatementCaveat)
 	if a.Instructions > 0 {
 		console.Println(fmt.Sprintf("Simulated, with untimed code included: %s instructions and %.3f mispredicted branches a call. %s",
-			human.Figure(a.Instructions), a.Mispredictions, report.SimulationCaveat))
+			human.Figure(a.Instructions), a.Mispredictions, view.SimulationCaveat))
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func printLines(heading string, lines []race.CountedLine) {
 	const most = 12
 	t := human.Table{Header: []string{heading, "line", "source"}, Align: "rll"}
 	for _, line := range lines[:min(most, len(lines))] {
-		t.Add(compare.FormatCount(line.Count), line.Place, fmt.Sprintf("%.80s", line.Source))
+		t.Add(gate.FormatCount(line.Count), line.Place, fmt.Sprintf("%.80s", line.Source))
 	}
 	if len(t.Rows) > 0 {
 		console.Print("\n" + t.Text("  "))

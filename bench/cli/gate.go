@@ -13,8 +13,8 @@ import (
 	"github.com/google/shlex"
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/gate"
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/settings"
 	"github.com/tourbench/tourbench/internal/console"
@@ -22,14 +22,14 @@ import (
 
 // gateFlags are those that compare, bisect and history share.
 type gateFlags struct {
-	compare.Options
+	gate.Options
 	threshold, bench string
 	pkg              *packageFlags
 	cases            *caseFlags
 }
 
 func (a *app) gateFlags(cmd *cobra.Command, budget time.Duration) *gateFlags {
-	f := &gateFlags{Options: compare.Options{Progress: console.Progress, Notify: console.Note}}
+	f := &gateFlags{Options: gate.Options{Progress: console.Progress, Notify: console.Note}}
 	cmd.Flags().StringVar(&f.threshold, "threshold", "5%", "the change for the worse that fails, in `PERCENT`")
 	cmd.Flags().StringSliceVar(&f.Gate, "gate", nil, "the `UNITS` that can fail, as sec/op,allocs/op (default sec/op)")
 	cmd.Flags().StringVar(&f.bench, "bench", ".", "revisions: run the benchmarks that match `REGEXP`, as for go test")
@@ -42,7 +42,7 @@ func (a *app) gateFlags(cmd *cobra.Command, budget time.Duration) *gateFlags {
 }
 
 // options joins the flags and the project's settings. A flag wins.
-func (f *gateFlags) options(cmd *cobra.Command) (compare.Options, error) {
+func (f *gateFlags) options(cmd *cobra.Command) (gate.Options, error) {
 	o, given := f.Options, cmd.Flags().Changed
 	var threshold settings.Percent
 	if err := threshold.UnmarshalText([]byte(f.threshold)); err != nil {
@@ -68,7 +68,7 @@ func (f *gateFlags) options(cmd *cobra.Command) (compare.Options, error) {
 		o.Prepare = project.Prepare
 	}
 	for _, b := range project.Benchmarks {
-		o.Rules = append(o.Rules, compare.Rule{Match: b.Match.Regexp, Threshold: b.Threshold.Fraction})
+		o.Rules = append(o.Rules, gate.Rule{Match: b.Match.Regexp, Threshold: b.Threshold.Fraction})
 	}
 	if given("threshold") {
 		o.Rules = nil
@@ -115,7 +115,7 @@ func newWhatIfFlags(cmd *cobra.Command) *whatIfFlags {
 	return f
 }
 
-func (f *whatIfFlags) apply(o *compare.Options) error {
+func (f *whatIfFlags) apply(o *gate.Options) error {
 	if f.from != "" && f.from != "new" {
 		return fmt.Errorf("--benchmarks-from takes only new, not %q", f.from)
 	}
@@ -130,14 +130,14 @@ func (f *whatIfFlags) apply(o *compare.Options) error {
 		if err != nil {
 			return fmt.Errorf("--%s-flags: %w", word, err)
 		}
-		parsed, err := gobuild.Target{}.WithTestFlags(words)
+		parsed, err := build.Target{}.WithTestFlags(words)
 		if err == nil && len(parsed.Args) > 0 {
 			err = fmt.Errorf("%s is not a build flag", parsed.Args[0])
 		}
 		if err != nil {
 			return fmt.Errorf("--%s-flags: %w", word, err)
 		}
-		o.Variants[side] = compare.Variant{Env: f.env[side], Flags: parsed.Flags}
+		o.Variants[side] = gate.Variant{Env: f.env[side], Flags: parsed.Flags}
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/settings"
 )
 
@@ -58,8 +58,8 @@ func ownArguments(cmd *cobra.Command, args []string, check cobra.PositionalArgs)
 func (f *packageFlags) arguments(args []string) []string { return args[:len(args)-len(f.testFlags)] }
 
 // target joins the flags and a project's settings. A flag wins.
-func (f *packageFlags) target(cmd *cobra.Command, project settings.Settings) (gobuild.Target, error) {
-	t := gobuild.Target{Package: f.path, Run: gobuild.Run{Skip: f.skip, Timeout: f.timeout}}
+func (f *packageFlags) target(cmd *cobra.Command, project settings.Settings) (build.Target, error) {
+	t := build.Target{Package: f.path, Run: build.Run{Skip: f.skip, Timeout: f.timeout}}
 	for _, procs := range f.cpus {
 		if procs < 1 || procs > 1<<12 {
 			return t, fmt.Errorf("--cpu %d is not a number of processors", procs)
@@ -86,23 +86,23 @@ func (f *packageFlags) target(cmd *cobra.Command, project settings.Settings) (go
 
 // choose refuses a flag that would have no effect: one for problems beside --package, or one for packages without it.
 // With --package it returns the target.
-func (f *packageFlags) choose(cmd *cobra.Command, forProblems, forPackages []string) (gobuild.Target, error) {
+func (f *packageFlags) choose(cmd *cobra.Command, forProblems, forPackages []string) (build.Target, error) {
 	idle, reason := slices.Concat(forPackages, []string{"tags", "skip", "cpu"}), "needs --package"
 	if f.path != "" {
 		idle, reason = forProblems, "does not go with --package"
 	}
 	if at := slices.IndexFunc(idle, cmd.Flags().Changed); at >= 0 {
-		return gobuild.Target{}, fmt.Errorf("--%s %s", idle[at], reason)
+		return build.Target{}, fmt.Errorf("--%s %s", idle[at], reason)
 	}
 	if f.path == "" {
 		if len(f.testFlags) > 0 {
-			return gobuild.Target{}, errors.New("test flags need --package")
+			return build.Target{}, errors.New("test flags need --package")
 		}
 		return f.target(cmd, settings.Settings{})
 	}
 	project, err := settings.Find(".")
 	if err != nil {
-		return gobuild.Target{}, err
+		return build.Target{}, err
 	}
 	return f.target(cmd, project)
 }

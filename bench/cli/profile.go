@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
-	"github.com/tourbench/tourbench/bench/internal/pprofui"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/profile/pprofui"
 	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -70,13 +70,13 @@ func (a *app) profileCommand() *cobra.Command {
 		}
 		console.Println(fmt.Sprintf("Serving pprof at http://%s/ until Ctrl-C.", listener.Addr()))
 		_ = console.Flush()
-		file := filepath.Join(result.Dir, report.ProfileStem(result.Run.Profiles[0])+".folded.pprof")
+		file := filepath.Join(result.Dir, view.ProfileStem(result.Run.Profiles[0])+".folded.pprof")
 		return console.Failure(pprofui.Serve(cmd.Context(), listener, file))
 	}
 	return cmd
 }
 
-func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, target gobuild.Target) (*race.Result, error) {
+func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, target build.Target) (*race.Result, error) {
 	if target.Package != "" {
 		target.Bench = name
 		return race.Package(ctx, cfg, race.Benchmarks{Target: target})
@@ -103,9 +103,9 @@ func printProfiles(result *race.Result) error {
 		console.Note(note)
 	}
 	for _, p := range result.Run.Profiles {
-		stem := filepath.Join(result.Dir, report.ProfileStem(p))
+		stem := filepath.Join(result.Dir, view.ProfileStem(p))
 		console.Println(human.Printable(fmt.Sprintf("The hottest lines of %s on %s, in the %s profile:", p.Strategy, p.Workload, p.Kind)))
-		console.Println(fmt.Sprintf("%s  flame graph: %s.html\n  for pprof:   %[2]s.pprof\n", report.LinesTable(p).Text("  "), stem))
+		console.Println(fmt.Sprintf("%s  flame graph: %s.html\n  for pprof:   %[2]s.pprof\n", view.LinesTable(p).Text("  "), stem))
 	}
 	return nil
 }

@@ -10,23 +10,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/console"
 )
 
-// A view says how to print a run.
-type view struct{ json, brief bool }
+// A printing says how to print a run.
+type printing struct{ json, brief bool }
 
-func newView(cmd *cobra.Command) *view {
-	v := new(view)
+func printingFlags(cmd *cobra.Command) *printing {
+	v := new(printing)
 	cmd.Flags().BoolVar(&v.json, "json", false, "print the figures as JSON")
 	cmd.Flags().BoolVar(&v.brief, "brief", false, "print one table for each problem")
 	return v
 }
 
-func (v *view) print(run *runfile.Run, dir string, saved bool) error {
-	figures := report.Work(run)
+func (v *printing) print(run *runfile.Run, dir string, saved bool) error {
+	figures := view.Work(run)
 	switch {
 	case v.json:
 		return console.PrintJSON(figures.Summary(dir))
@@ -66,7 +66,7 @@ func (a *app) runCommand() *cobra.Command {
 	pattern := flags.String("bench", ".", "with --package: the benchmarks that match `REGEXP`")
 	flags.StringVar(&benchmarks.By, "by", "", "with --package: the `KEY` that names the contenders (default strategy, or the last that is no size)")
 	flags.StringVar(&benchmarks.Work, "work", "", "with --package: the `UNIT` that counts the work (default recursions/op, or statements)")
-	view := newView(cmd)
+	printing := printingFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		forProblems := append([]string{"strategy", "exec", "threads", "explain"}, cases.keys...)
@@ -87,7 +87,7 @@ func (a *app) runCommand() *cobra.Command {
 		if result == nil {
 			return err
 		}
-		printErr := view.print(result.Run, result.Dir, !errors.Is(err, race.ErrNotSaved))
+		printErr := printing.print(result.Run, result.Dir, !errors.Is(err, race.ErrNotSaved))
 		return cmp.Or(console.Failure(cmp.Or(err, result.Run.Err())), printErr)
 	}
 	return cmd
@@ -100,7 +100,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Args:  console.Args(1, 1, "one run folder"),
 	}
 	baseDir := cmd.Flags().String("base", "", "add the profiles of the run in `DIR` to the difference view")
-	view := newView(cmd)
+	printing := printingFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		dir := args[0]
 		run, err := runfile.Load(dir)
@@ -114,8 +114,8 @@ func (a *app) reportCommand() *cobra.Command {
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 			dir = filepath.Dir(dir)
 		}
-		writeErr := report.Write(dir, run, base)
-		return cmp.Or(view.print(run, dir, writeErr == nil), console.Failure(writeErr))
+		writeErr := view.Write(dir, run, base)
+		return cmp.Or(printing.print(run, dir, writeErr == nil), console.Failure(writeErr))
 	}
 	return cmd
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/tune"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -48,7 +48,7 @@ func (a *app) tuneCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) tune(ctx context.Context, name string, cases *caseFlags, target gobuild.Target, o tune.Options) (*tune.Report, error) {
+func (a *app) tune(ctx context.Context, name string, cases *caseFlags, target build.Target, o tune.Options) (*tune.Report, error) {
 	if target.Package != "" {
 		return tune.Benchmark(ctx, target, name, o)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -19,7 +19,7 @@ func (m measurements) blocks() map[string]string {
 		"thread":    m.run.Of("10x4").Section(false).Table.Markdown() + quietCaveat(m.run.Of("10x4")),
 		"historic":  m.claims(),
 		"ladder":    m.ladder(),
-		"explain":   report.ExplanationTable(m.run.Explanations).Markdown(),
+		"explain":   view.ExplanationTable(m.run.Explanations).Markdown(),
 		"c":         m.gains([]step{{"7x7", "c", "pruned"}, {"7x7", "c", "batch-go"}, {"7x7", "c", "batch"}, {"7x7", "c", "lookahead"}}),
 		"kernels":   m.kernels(),
 		"threads": m.gains([]step{
@@ -44,7 +44,7 @@ func (m measurements) blocks() map[string]string {
 // A step is two contenders on one workload.
 type step struct{ workload, from, to string }
 
-func (m measurements) gain(s step) report.Gain {
+func (m measurements) gain(s step) view.Gain {
 	standings := m.run.Of(s.workload)
 	return standings.Gain(standings.Row(s.from), standings.Row(s.to))
 }
@@ -63,7 +63,7 @@ func (m measurements) shortTable() string {
 }
 
 // quietCaveat names the workloads whose figures are not for an undisturbed core.
-func quietCaveat(workloads ...*report.Standings) string {
+func quietCaveat(workloads ...*view.Standings) string {
 	var names []string
 	for _, s := range workloads {
 		if s.NeverQuiet && !slices.Contains(names, s.Name) {
@@ -122,7 +122,7 @@ func (m measurements) kernels() string {
 
 func (m measurements) gains(steps []step) string {
 	t := human.Table{Header: []string{"strategy", "on", "time", "est-cycles each", "over", "gain", "interval"}, Align: "llrrlrl"}
-	var workloads []*report.Standings
+	var workloads []*view.Standings
 	for _, s := range steps {
 		workloads = append(workloads, m.run.Of(s.workload))
 		row, gain := m.run.Of(s.workload).Row(s.to), m.gain(s)

@@ -15,8 +15,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -114,7 +114,7 @@ func (c gateCase) runPlainly(ctx context.Context, dir string, become func(isNew 
 		}
 		for name, figures := range goTest(ctx, dir, slices.Concat([]string{"-bench=.", "-skip=" + skip}, c.testFlags)...) {
 			both := times[name]
-			both[side] = append(both[side], figures[sample.TimeUnit]...)
+			both[side] = append(both[side], figures[record.TimeUnit]...)
 			times[name] = both
 		}
 	}
@@ -133,7 +133,7 @@ func (c gateCase) gate(ctx context.Context, bench, dir string, trial *caseTrial)
 	rows, err := runCompare(ctx, bench, dir, slices.Concat(strings.Fields("HEAD . --budget 5s --timeout 5s --"), c.testFlags)...)
 	trial.Outcomes = map[string]string{}
 	for _, row := range rows {
-		if row.Unit == sample.TimeUnit && c.right[row.Name] != "" {
+		if row.Unit == record.TimeUnit && c.right[row.Name] != "" {
 			trial.Outcomes[row.Name], trial.Ratios[row.Name] = row.outcome(), rounded(row.Ratio)
 		}
 	}
@@ -146,7 +146,7 @@ func (c gateCase) judge(trial caseTrial) (right, wrong bool) {
 	for name, want := range c.right {
 		got := trial.Outcomes[name]
 		right = right && got == want
-		wrong = wrong || got != want && got != string(verdict.Undecided)
+		wrong = wrong || got != want && got != string(stats.Undecided)
 	}
 	return right, wrong
 }
@@ -180,7 +180,7 @@ func casesTable(e experiment[caseTrial]) string {
 		tallies := []string{fmt.Sprintf("%d of %d", rights[0], runs[0]), fmt.Sprintf("%d of %d", rights[1], runs[1]), strconv.Itoa(wrongs)}
 		label := c.name
 		for _, name := range slices.Sorted(maps.Keys(c.right)) {
-			changes := []string{change(plain.Ratios[name]), change(verdict.Middle(ratios[0][name])), change(verdict.Middle(ratios[1][name]))}
+			changes := []string{change(plain.Ratios[name]), change(stats.Middle(ratios[0][name])), change(stats.Middle(ratios[1][name]))}
 			t.Add(slices.Concat([]string{label, name}, changes, tallies)...)
 			label, tallies = "", []string{"", "", ""}
 		}

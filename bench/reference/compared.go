@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/benchtext"
-	"github.com/tourbench/tourbench/bench/internal/process"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/store"
 )
 
 // A comparedRow is a row of what bench compare prints.
@@ -33,7 +33,7 @@ func (r comparedRow) outcome() string {
 }
 
 func runCompare(ctx context.Context, bench, dir string, args ...string) ([]comparedRow, error) {
-	output, err := process.Output(ctx, dir, nil, bench, slices.Concat([]string{"compare", "--format", "json"}, args)...)
+	output, err := host.Output(ctx, dir, nil, bench, slices.Concat([]string{"compare", "--format", "json"}, args)...)
 	var printed struct{ Rows []comparedRow }
 	if jsonErr := json.Unmarshal([]byte(output), &printed); jsonErr != nil { // a regression is an error too, but it prints its rows
 		return nil, cmp.Or(err, jsonErr)
@@ -43,11 +43,11 @@ func runCompare(ctx context.Context, bench, dir string, args ...string) ([]compa
 
 // goTest returns the figures of a plain go test -bench, by benchmark and unit. A benchmark that fails has none.
 func goTest(ctx context.Context, dir string, args ...string) map[string]map[string][]float64 {
-	output, _ := process.Output(ctx, dir, nil, "go", slices.Concat([]string{"test", "-vet=off", "-run=^$", "-benchmem"}, args)...)
+	output, _ := host.Output(ctx, dir, nil, "go", slices.Concat([]string{"test", "-vet=off", "-run=^$", "-benchmem"}, args)...)
 	figures := map[string]map[string][]float64{}
-	for _, s := range benchtext.Read(output).Series {
+	for _, s := range store.Read(output).Series {
 		if len(s.Samples) > 0 {
-			figures[s.Name] = map[string][]float64{sample.TimeUnit: s.Values(sample.TimeUnit), sample.AllocsUnit: s.Values(sample.AllocsUnit)}
+			figures[s.Name] = map[string][]float64{record.TimeUnit: s.Values(record.TimeUnit), record.AllocsUnit: s.Values(record.AllocsUnit)}
 		}
 	}
 	return figures
@@ -64,7 +64,7 @@ func newRepository(ctx context.Context, files map[string]string) (dir string, er
 	}
 	const commit = "-c user.name=gate -c user.email=gate@example.invalid -c commit.gpgsign=false commit --message=subject"
 	for _, command := range []string{"init", "add .", commit} {
-		_, gitErr := process.Output(ctx, dir, nil, "git", strings.Fields(command)...)
+		_, gitErr := host.Output(ctx, dir, nil, "git", strings.Fields(command)...)
 		err = errors.Join(err, gitErr)
 	}
 	return dir, err

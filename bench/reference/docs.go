@@ -6,23 +6,23 @@ import (
 	"os"
 	"regexp"
 
-	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 )
 
 // measurements are all the stored data.
 type measurements struct {
-	run, historic    *report.Figures
+	run, historic    *view.Figures
 	peers, pathPeers experiment[*job]
 	gate             experiment[gateTrial]
 	cases            experiment[caseTrial]
 	libraries        experiment[libraryTrial]
 	repeat           experiment[repeatTrial]
-	records          []record
+	records          []computedTerm
 }
 
-func loadRun(dir string) (*report.Figures, error) {
+func loadRun(dir string) (*view.Figures, error) {
 	run, err := runfile.Load(dir)
 	if err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func loadRun(dir string) (*report.Figures, error) {
 	if run.Partial || len(run.Failures()) > 0 {
 		return nil, fmt.Errorf("%s: a published run must be whole, and without failures: %q", dir, run.Failures())
 	}
-	return report.Work(run), nil
+	return view.Work(run), nil
 }
 
 var generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)

@@ -11,20 +11,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/machine"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
 // An experiment is the stored form of a series of trials.
 type experiment[Trial any] struct {
-	Date    string          `json:"date"`
-	Machine machine.Machine `json:"machine"`
-	Trials  []Trial         `json:"trials"`
+	Date    string       `json:"date"`
+	Machine host.Machine `json:"machine"`
+	Trials  []Trial      `json:"trials"`
 }
 
 // conduct makes so many trials and stores them. If it is stopped, the next call on the same kind of machine goes on from there.
 func conduct[Trial any](ctx context.Context, file string, count int, try func(i int) (Trial, error)) error {
-	unfinished, here := file+".partial", machine.Describe(tour.Kernel())
+	unfinished, here := file+".partial", host.Describe(tour.Kernel())
 	var e experiment[Trial]
 	if err := load(unfinished, &e); err != nil || e.Machine.CPU+e.Machine.Model != here.CPU+here.Model {
 		e = experiment[Trial]{Date: time.Now().Format(time.DateOnly), Machine: here}
@@ -36,7 +36,7 @@ func conduct[Trial any](ctx context.Context, file string, count int, try func(i 
 		}
 		e.Trials = append(e.Trials, trial)
 		log.Printf("%d of %d: %+v", len(e.Trials), count, trial)
-		if err := store(unfinished, e); err != nil {
+		if err := save(unfinished, e); err != nil {
 			return err
 		}
 	}
@@ -45,7 +45,7 @@ func conduct[Trial any](ctx context.Context, file string, count int, try func(i 
 
 func (e experiment[Trial]) footnote() string { return measuredOn(e.Date, e.Machine) }
 
-func measuredOn(date string, m machine.Machine) string {
+func measuredOn(date string, m host.Machine) string {
 	return fmt.Sprintf("\nMeasured on %s, on: %s (%s).\n", date, m.CPU, m.Model)
 }
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -93,7 +93,7 @@ func gate(ctx context.Context, bench, repo string, e edit) (gateTrial, error) {
 	rows, err := runCompare(ctx, bench, repo, strings.Fields("HEAD . --all --package . "+e.flags)...)
 	trial.Seconds = secondsSince(began)
 	for _, row := range rows {
-		if row.Unit == sample.TimeUnit {
+		if row.Unit == record.TimeUnit {
 			trial.Outcomes[row.Name] = row.outcome()
 		}
 	}
@@ -130,7 +130,7 @@ func gateTable(e experiment[gateTrial]) string {
 					counts[name][outcome]++
 				}
 			}
-			condition, took := []string{edit.name, strconv.Itoa(loops)}, human.Roughly(verdict.Middle(seconds))
+			condition, took := []string{edit.name, strconv.Itoa(loops)}, human.Roughly(stats.Middle(seconds))
 			for _, name := range slices.Sorted(maps.Keys(counts)) {
 				row := slices.Concat(condition, []string{name, fmt.Sprintf("%d of %d", counts[name][regression], len(seconds))})
 				for _, outcome := range []string{"worse", "same", "undecided", "better"} {

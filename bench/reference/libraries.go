@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -49,7 +49,7 @@ type agreeing struct {
 func measureLibraries(ctx context.Context, bench, folder string) error {
 	return conduct(ctx, librariesFile, len(batches), func(i int) (libraryTrial, error) {
 		b, dir := batches[i], filepath.Join(folder, path.Base(batches[i].library))
-		commit, err := process.Output(ctx, dir, nil, "git", "rev-parse", "--short", "HEAD")
+		commit, err := host.Output(ctx, dir, nil, "git", "rev-parse", "--short", "HEAD")
 		if err != nil {
 			return libraryTrial{}, fmt.Errorf("%s needs a clone of %s: %w", dir, b.library, err)
 		}
@@ -63,9 +63,9 @@ func measureLibraries(ctx context.Context, bench, folder string) error {
 			}
 			a := trial.Benchmarks[row.Name]
 			switch plain := [2][]float64{before[row.Name][row.Unit], after[row.Name][row.Unit]}; row.Unit {
-			case sample.TimeUnit:
+			case record.TimeUnit:
 				a.Seconds, a.GoTestSeconds = row.New, [2]float64{plain[0][0], plain[1][0]}
-			case sample.AllocsUnit:
+			case record.AllocsUnit:
 				a.Allocs, a.GoTestAllocs = row.New, [2]float64{plain[0][0], plain[1][0]}
 			}
 			trial.Benchmarks[row.Name] = a
@@ -107,7 +107,7 @@ func librariesTable(e experiment[libraryTrial]) string {
 		t.Add(name, strconv.Itoa(len(ratios)),
 			count(func(a agreeing) bool { return isWithin(a.ratio(), 0.1) }),
 			count(func(a agreeing) bool { return isWithin(a.ratio(), 0.03) }),
-			fmt.Sprintf("%.3f", verdict.Middle(ratios)),
+			fmt.Sprintf("%.3f", stats.Middle(ratios)),
 			count(func(a agreeing) bool { return a.Allocs == a.GoTestAllocs[0] || a.Allocs == a.GoTestAllocs[1] }),
 			count(func(a agreeing) bool { return isWithin(a.GoTestSeconds[0]/a.GoTestSeconds[1], 0.1) }))
 	}

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/process"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/memory"
 )
@@ -85,10 +85,10 @@ func (j *job) measure(ctx context.Context) (err error) {
 
 func (p *program) run(ctx context.Context, answer string) (r measure.Reading, _ error) {
 	var output strings.Builder
-	cmd := process.Command(ctx, p.argv[0], p.argv[1:]...)
+	cmd := host.Command(ctx, p.argv[0], p.argv[1:]...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	began := time.Now()
-	err := process.Run(ctx, cmd)
+	err := host.Run(ctx, cmd)
 	r.Seconds = time.Since(began).Seconds()
 	if err != nil || !regexp.MustCompile(`\b`+answer+`\b`).MatchString(output.String()) {
 		return r, errors.Join(err, fmt.Errorf("%s did not print %s: %.300q", p.Name, answer, output.String()))
@@ -99,7 +99,7 @@ func (p *program) run(ctx context.Context, answer string) (r measure.Reading, _ 
 
 func (j *job) String() string { return j.Name }
 
-func (p *program) medianSeconds() float64 { return verdict.Middle(p.Seconds) }
+func (p *program) medianSeconds() float64 { return stats.Middle(p.Seconds) }
 
 func (j *job) fastestPeer() *program {
 	peers := slices.DeleteFunc(slices.Clone(j.Programs), func(p *program) bool { return !p.Peer })

@@ -19,15 +19,15 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
-// A record is a term that lies beyond those that an OEIS entry lists, as this project computed it.
-type record struct {
+// A computedTerm is a term that lies beyond those that an OEIS entry lists, as this project computed it.
+type computedTerm struct {
 	Sequence string   `json:"sequence"`
 	Index    int      `json:"index"`
 	Term     string   `json:"term"`
@@ -48,14 +48,14 @@ var recordEntries = []struct {
 
 // computeRecords stores each record as soon as it has it, so that it can be stopped and run again.
 func computeRecords(ctx context.Context, bench string) error {
-	var records []record
+	var records []computedTerm
 	if err := load(recordsFile, &records); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, entry := range recordEntries {
 		family, _ := known.FamilyOf(entry.id)
 		for n := family.First + len(family.Terms); n <= entry.last; n++ {
-			if slices.ContainsFunc(records, func(r record) bool { return r.Sequence == entry.id && r.Index == n }) {
+			if slices.ContainsFunc(records, func(r computedTerm) bool { return r.Sequence == entry.id && r.Index == n }) {
 				continue
 			}
 			r, err := computeRecord(ctx, bench, family, n)
@@ -64,8 +64,8 @@ func computeRecords(ctx context.Context, bench string) error {
 			}
 			log.Printf("%s(%d) = %s", r.Sequence, r.Index, r.Term)
 			records = append(records, r)
-			slices.SortFunc(records, func(a, b record) int { return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), a.Index-b.Index) })
-			if err := store(recordsFile, records); err != nil {
+			slices.SortFunc(records, func(a, b computedTerm) int { return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), a.Index-b.Index) })
+			if err := save(recordsFile, records); err != nil {
 				return err
 			}
 		}
@@ -73,7 +73,7 @@ func computeRecords(ctx context.Context, bench string) error {
 	return nil
 }
 
-func computeRecord(ctx context.Context, bench string, family known.Family, n int) (record, error) {
+func computeRecord(ctx context.Context, bench string, family known.Family, n int) (computedTerm, error) {
 	b := family.Board(n)
 	args := []string{"count", fmt.Sprintf("%dx%d", b.Rows, b.Cols), "--confirm"}
 	if b.End != (tour.Cell{}) {
@@ -83,16 +83,16 @@ func computeRecord(ctx context.Context, bench string, family known.Family, n int
 		args = append(args, "--start", "any")
 	}
 	checkpoint := filepath.Join("bin", fmt.Sprintf("checkpoint-%s-%d", family.ID, n)) // which git ignores
-	cmd := process.Command(ctx, bench, slices.Concat(args, []string{"--checkpoint", checkpoint})...)
+	cmd := host.Command(ctx, bench, slices.Concat(args, []string{"--checkpoint", checkpoint})...)
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, os.Stderr
 	began := time.Now()
-	err := process.Run(ctx, cmd)
+	err := host.Run(ctx, cmd)
 	tours, isNumber := new(big.Int).SetString(strings.TrimSpace(output.String()), 10)
 	if err != nil || !isNumber {
-		return record{}, errors.Join(fmt.Errorf("bench %q gave no count", args), err)
+		return computedTerm{}, errors.Join(fmt.Errorf("bench %q gave no count", args), err)
 	}
-	return record{
+	return computedTerm{
 		Sequence: family.ID, Index: n, Term: family.Term(n, tours).String(), Command: "bench " + strings.Join(args, " "),
 		Seconds: secondsSince(began), Memory: peakMemory(cmd.ProcessState), CPU: cpuid.CPU.BrandName,
 		Checks: []string{"lies within the proved bounds of the pass in floating point", "agrees with a spare modulus"},
@@ -103,9 +103,9 @@ func computeRecord(ctx context.Context, bench string, family known.Family, n int
 func reproduceHash(ctx context.Context, bench string) error {
 	const id = "A000532"
 	want, terms, _ := known.BFileSHA256(id)
-	cmd, hash := process.Command(ctx, bench, "sequence", id, "--terms", strconv.Itoa(terms)), sha256.New()
+	cmd, hash := host.Command(ctx, bench, "sequence", id, "--terms", strconv.Itoa(terms)), sha256.New()
 	cmd.Stdout, cmd.Stderr = hash, os.Stderr
-	if err := process.Run(ctx, cmd); err != nil {
+	if err := host.Run(ctx, cmd); err != nil {
 		return err
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
@@ -116,7 +116,7 @@ func reproduceHash(ctx context.Context, bench string) error {
 }
 
 // bFiles returns a whole b-file for each entry, by its name. A comment stands before each kind of computed term.
-func bFiles(records []record) map[string]string {
+func bFiles(records []computedTerm) map[string]string {
 	files := map[string]string{}
 	for _, entry := range recordEntries {
 		listed, _ := known.Lookup(entry.id)
@@ -141,7 +141,7 @@ func bFiles(records []record) map[string]string {
 }
 
 // recordsTable shows the terms that were not found in print.
-func recordsTable(records []record) string {
+func recordsTable(records []computedTerm) string {
 	t := human.Table{Header: []string{"entry", "board", "term, as computed here", "time", "memory"}, Align: "lllrr"}
 	for _, entry := range slices.Backward(recordEntries) {
 		for _, r := range records {

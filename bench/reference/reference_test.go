@@ -30,7 +30,7 @@ func TestDocsAgreeWithTheData(t *testing.T) {
 	}
 }
 
-func storedRecords(t *testing.T) (records []record) {
+func storedRecords(t *testing.T) (records []computedTerm) {
 	t.Helper()
 	if err := load("../../"+recordsFile, &records); err != nil {
 		t.Fatal(err)

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -48,7 +48,7 @@ func measureRepeats(ctx context.Context, bench string) error {
 			defer keepCoresBusy(ctx, 1)()
 		}
 		began := time.Now()
-		output, err := process.Output(ctx, scratch, nil, bench, strings.Fields(repeatedCommand)...)
+		output, err := host.Output(ctx, scratch, nil, bench, strings.Fields(repeatedCommand)...)
 		trial.Seconds = secondsSince(began)
 		if err != nil {
 			return trial, err
@@ -90,7 +90,7 @@ func repeatCells(rows []repeatRow) []string {
 		cycles, speedups = append(cycles, row.Cycles), append(speedups, row.Speedup)
 		byQuiet[row.Quiet] = append(byQuiet[row.Quiet], row.Cycles)
 	}
-	middle, held := verdict.Middle(cycles), 0
+	middle, held := stats.Middle(cycles), 0
 	for _, row := range rows {
 		if row.Low <= middle && middle <= row.High {
 			held++

@@ -33,7 +33,7 @@ func load[T any](file string, value *T) error {
 	return nil
 }
 
-func store[T any](file string, value T) error {
+func save[T any](file string, value T) error {
 	data, err := json.MarshalIndent(value, "", " ")
 	if err != nil {
 		return err

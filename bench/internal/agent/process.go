@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -27,7 +27,7 @@ type Process struct {
 	orders *os.File
 	events *os.File
 	lines  *bufio.Reader
-	log    process.Log
+	log    host.Log
 
 	running []string // the benchmarks that have been entered, the innermost last
 	seeking bool     // the last seek has yet to arrive
@@ -50,7 +50,7 @@ func Start(ctx context.Context, command func(context.Context) *exec.Cmd, omit []
 	p.cmd.Stdout, p.cmd.Stderr = &p.log, &p.log
 	err := cmp.Or(ordersErr, eventsErr)
 	if err == nil {
-		err = process.Start(p.cmd)
+		err = host.Start(p.cmd)
 	}
 	if err != nil {
 		p.ended = true
@@ -119,7 +119,7 @@ func (p *Process) wait(patience time.Duration) error {
 	}
 	p.ended = true
 	defer time.AfterFunc(patience, p.kill).Stop()
-	return process.Wait(p.cmd)
+	return host.Wait(p.cmd)
 }
 
 func (p *Process) send(format string, args ...any) {

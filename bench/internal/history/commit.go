@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/turns"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
 // screeningRounds pick out the rows that are worth confirming.
@@ -20,7 +20,7 @@ const screeningRounds = 3
 const commitsAllowedFor = 50
 
 // measureChange finds what a commit did to the base.
-func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare.Build) error {
+func (w *walk) measureChange(ctx context.Context, commit *Commit, build *gate.Build) error {
 	sides, err := w.likeForLike(ctx, w.base, build)
 	if err != nil {
 		return err
@@ -29,8 +29,8 @@ func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare
 	builds, marks := sides.builds, sides.marks
 	o := w.Options
 	o.OnlyReached, o.Rounds, o.Sieve = true, screeningRounds, turns.Screening
-	o.Only = func(id sample.ID) bool { return !marks.has(id, Added) && sides.isAlike(id) }
-	screened, err := compare.Builds(ctx, builds, o)
+	o.Only = func(id record.ID) bool { return !marks.has(id, Added) && sides.isAlike(id) }
+	screened, err := gate.Builds(ctx, builds, o)
 	if commit.Failure = build.NewFailure(builds[0]); commit.Failure != "" {
 		return nil
 	}
@@ -45,12 +45,12 @@ func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare
 			}
 		}
 	}
-	var suspects []sample.ID
+	var suspects []record.ID
 	for _, row := range screened.Rows {
 		switch {
 		case row.Fault != "":
 			commit.Marks = append(commit.Marks, Mark{row.ID.Package, row.ID.Name, Failed})
-		case row.Role == sample.Time:
+		case row.Role == record.Time:
 			commit.Reached = append(commit.Reached, row.ID.Name)
 		}
 		const suspicious = 0.6 // of the threshold
@@ -64,25 +64,25 @@ func (w *walk) measureChange(ctx context.Context, commit *Commit, build *compare
 	return nil
 }
 
-func (w *walk) confirm(ctx context.Context, builds [2]*compare.Build, suspects []sample.ID) (steps []Step) {
+func (w *walk) confirm(ctx context.Context, builds [2]*gate.Build, suspects []record.ID) (steps []Step) {
 	o := w.Options
 	o.OnlyReached, o.Unsampled = true, true
 	o.FirstLayout, o.Sieve, o.Repeats = screeningRounds, turns.Confirming, commitsAllowedFor
-	o.Only = func(id sample.ID) bool { return slices.Contains(suspects, id) }
-	c, err := compare.Builds(ctx, builds, o)
+	o.Only = func(id record.ID) bool { return slices.Contains(suspects, id) }
+	c, err := gate.Builds(ctx, builds, o)
 	if err != nil { // they ran a moment ago, and what is this flaky is no step
 		return nil
 	}
-	moved := slices.DeleteFunc(slices.Clone(c.Rows), func(row *compare.Row) bool {
-		isReal := row.Verdict == verdict.Better || row.Verdict == verdict.Worse
+	moved := slices.DeleteFunc(slices.Clone(c.Rows), func(row *gate.Row) bool {
+		isReal := row.Verdict == stats.Better || row.Verdict == stats.Worse
 		return !isFollowed(row) || !isReal || size(row.Ratio.Value) <= math.Log1p(row.Threshold)
 	})
-	slices.SortStableFunc(moved, func(a, b *compare.Row) int { return cmp.Compare(size(b.Ratio.Value), size(a.Ratio.Value)) })
+	slices.SortStableFunc(moved, func(a, b *gate.Row) int { return cmp.Compare(size(b.Ratio.Value), size(a.Ratio.Value)) })
 	const mostExplained = 100
 	explanations := c.Explain(ctx, moved, mostExplained)
 	for _, row := range moved {
 		step := Step{Key: keyOf(row), Ratio: ratioOf(row), Old: row.Old, New: row.New}
-		if at := slices.IndexFunc(explanations, func(e compare.Explanation) bool { return e.Name == row.Name }); at >= 0 {
+		if at := slices.IndexFunc(explanations, func(e gate.Explanation) bool { return e.Name == row.Name }); at >= 0 {
 			step.explain(explanations[at], row)
 		}
 		steps = append(steps, step)
@@ -91,22 +91,22 @@ func (w *walk) confirm(ctx context.Context, builds [2]*compare.Build, suspects [
 }
 
 // explain keeps the lines that moved most in the step's own direction.
-func (s *Step) explain(e compare.Explanation, row *compare.Row) {
+func (s *Step) explain(e gate.Explanation, row *gate.Row) {
 	lines, isRise := slices.Clone(e.Counted), row.New > row.Old
 	s.Counted = "statements"
-	if row.Role == sample.Count {
+	if row.Role == record.Count {
 		lines, s.Counted = slices.Clone(e.Allocating), "allocations"
 	}
 	if !isRise {
 		slices.Reverse(lines)
 	}
 	const most = 5
-	lines = slices.DeleteFunc(lines, func(c flame.Change) bool { return c.New > c.Old != isRise })
+	lines = slices.DeleteFunc(lines, func(c profile.Change) bool { return c.New > c.Old != isRise })
 	s.Lines = lines[:min(most, len(lines))]
 }
 
-func isFollowed(row *compare.Row) bool {
-	return row.Role == sample.Time || row.Role == sample.Count || row.Gated
+func isFollowed(row *gate.Row) bool {
+	return row.Role == record.Time || row.Role == record.Count || row.Gated
 }
 
 // size is how far a ratio is from 1, either way.

@@ -12,15 +12,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 type marks []Mark
 
 // has reports whether a benchmark, or a parent of it, has a mark.
-func (all marks) has(id sample.ID, kind MarkKind) bool {
+func (all marks) has(id record.ID, kind MarkKind) bool {
 	return slices.ContainsFunc(all, func(m Mark) bool { return m.Kind == kind && m.covers(id.Package, id.Name) })
 }
 
@@ -29,7 +29,7 @@ func (m Mark) covers(pkg, name string) bool {
 }
 
 // markEdits finds the benchmark functions that were added, removed or edited between two builds.
-func markEdits(ctx context.Context, old, build *compare.Build) (found marks) {
+func markEdits(ctx context.Context, old, build *gate.Build) (found marks) {
 	before, after := old.Packages(ctx), build.Packages(ctx)
 	folders := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
 	slices.Sort(folders)
@@ -56,7 +56,7 @@ func markEdits(ctx context.Context, old, build *compare.Build) (found marks) {
 // A method that the tests add to a type of the package goes by its own name, since nearly every benchmark names such a type.
 type testSource map[string][]string
 
-func readTests(p gobuild.Package) testSource {
+func readTests(p build.Package) testSource {
 	source := testSource{}
 	var methods []method
 	for _, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 )
 
 func TestAnEditCountsForTheBenchmarksThatUseIt(t *testing.T) {
@@ -27,7 +27,7 @@ func BenchmarkPlain(b *testing.B)   { new(Int).Add() }
 		if err := os.WriteFile(filepath.Join(dir, "lib_test.go"), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		return readTests(gobuild.Package{Dir: dir, TestGoFiles: []string{"lib_test.go"}})
+		return readTests(build.Package{Dir: dir, TestGoFiles: []string{"lib_test.go"}})
 	}
 	for word, want := range map[string]string{"one": "BenchmarkFixture", "two": "BenchmarkHelper"} {
 		was, is := read(tests), read(strings.Replace(tests, word, "three", 1))

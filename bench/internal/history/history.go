@@ -14,21 +14,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
+	"github.com/tourbench/tourbench/bench/internal/gate"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
 // A walk is a history under way.
 type walk struct {
-	compare.Options
-	workshop *compare.Workshop
+	gate.Options
+	workshop *gate.Workshop
 	store    *store
-	base     *compare.Build // the commit that the next is measured against, if it is checked out
+	base     *gate.Build // the commit that the next is measured against, if it is checked out
 }
 
 // Run measures A..B, and keeps the measurements in a folder unless that is empty. If ctx ends, it returns the commits so far.
-func Run(ctx context.Context, revisions, dir string, o compare.Options) (*History, error) {
-	workshop, err := compare.OpenWorkshop(ctx, "history", o)
+func Run(ctx context.Context, revisions, dir string, o gate.Options) (*History, error) {
+	workshop, err := gate.OpenWorkshop(ctx, "history", o)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (w *walk) measured(ctx context.Context, commit Commit) (Commit, error) {
 		return commit, err
 	}
 	if commit.Base == "" {
-		err = compare.Link(ctx, func(float64) {}, build)
+		err = gate.Link(ctx, func(float64) {}, build)
 		if len(build.Tests()) == 0 {
 			commit.Failure = build.Failure()
 		}
@@ -165,8 +165,8 @@ func (w *walk) measureEnds(ctx context.Context, h *History) error {
 	o := w.Options
 	o.Budget *= endsBudget
 	o.Only = sides.isAlike
-	c, err := compare.Builds(ctx, sides.builds, o)
-	if errors.Is(err, compare.ErrNothingInCommon) {
+	c, err := gate.Builds(ctx, sides.builds, o)
+	if errors.Is(err, gate.ErrNothingInCommon) {
 		c.Warnings, err = []string{"the two ends have no benchmark in common that is unedited"}, nil
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {

@@ -5,15 +5,15 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/machine"
-	"github.com/tourbench/tourbench/bench/internal/report"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-func (h *History) page() report.History {
-	page := report.History{Title: "History", Summary: h.Summary(), Notes: append(h.notes(), h.Warnings()...), Machine: machine.Describe("").Table()}
+func (h *History) page() view.History {
+	page := view.History{Title: "History", Summary: h.Summary(), Notes: append(h.notes(), h.Warnings()...), Machine: host.Describe("").Table()}
 	if len(h.Commits) == 0 {
 		return page
 	}
@@ -22,12 +22,12 @@ func (h *History) page() report.History {
 	page.First, page.Last = short(first.Hash)+", "+first.Date, short(last.Hash)+", "+last.Date
 	for _, b := range h.benchmarks() {
 		for _, row := range b {
-			saysNothingNew := row.Unit == sample.BytesUnit && b.in(sample.AllocsUnit).moved()
+			saysNothingNew := row.Unit == record.BytesUnit && b.in(record.AllocsUnit).moved()
 			switch {
 			case saysNothingNew:
 			case row.moved():
 				page.Moved = append(page.Moved, h.curve(row))
-			case row.Unit == sample.TimeUnit:
+			case row.Unit == record.TimeUnit:
 				page.Still = append(page.Still, h.curve(row))
 			}
 		}
@@ -35,23 +35,23 @@ func (h *History) page() report.History {
 	return page
 }
 
-func (h *History) curve(row *Row) report.Curve {
-	format := func(value float64) string { return compare.FormatValue(value, row.Unit) }
-	c := report.Curve{Name: row.Name, Unit: row.Unit, Values: h.values(row), Format: format, Caption: "The two ends could not be compared, so this shows only its steps."}
+func (h *History) curve(row *Row) view.Curve {
+	format := func(value float64) string { return gate.FormatValue(value, row.Unit) }
+	c := view.Curve{Name: row.Name, Unit: row.Unit, Values: h.values(row), Format: format, Caption: "The two ends could not be compared, so this shows only its steps."}
 	if e := row.estimate(); row.hasEnds() {
-		c.Caption = fmt.Sprintf("%s → %s: %s (%s)", format(row.Old), format(row.New), compare.FormatChange(e.Value), compare.FormatInterval(e))
+		c.Caption = fmt.Sprintf("%s → %s: %s (%s)", format(row.Old), format(row.New), gate.FormatChange(e.Value), gate.FormatInterval(e))
 	}
-	if drift := h.drift(row); drift != 1 && row.Unit == sample.TimeUnit {
-		c.Caption += ", of which " + compare.FormatChange(drift) + " is drift"
+	if drift := h.drift(row); drift != 1 && row.Unit == record.TimeUnit {
+		c.Caption += ", of which " + gate.FormatChange(drift) + " is drift"
 	}
 	for _, step := range row.Steps {
-		event := report.Event{
+		event := view.Event{
 			At: step.at, IsStep: true, Commit: step.Commit, Subject: step.Subject,
-			What:  fmt.Sprintf("%s (%s)", step.change(), compare.FormatInterval(step.estimate())),
+			What:  fmt.Sprintf("%s (%s)", step.change(), gate.FormatInterval(step.estimate())),
 			Lines: human.Table{Header: []string{step.Counted + " before", "after", "line", "source"}, Align: "rrll"},
 		}
 		for _, line := range step.Lines {
-			event.Lines.Add(compare.FormatCount(line.Old), compare.FormatCount(line.New), line.Place, line.Source)
+			event.Lines.Add(gate.FormatCount(line.Old), gate.FormatCount(line.New), line.Place, line.Source)
 		}
 		c.Events = append(c.Events, event)
 	}
@@ -63,7 +63,7 @@ func (h *History) curve(row *Row) report.Curve {
 		if mark.Kind == Failed {
 			what = "The benchmark failed"
 		}
-		c.Events = append(c.Events, report.Event{At: mark.at, Commit: mark.Commit, Subject: h.Commits[mark.at].Subject, What: what})
+		c.Events = append(c.Events, view.Event{At: mark.at, Commit: mark.Commit, Subject: h.Commits[mark.at].Subject, What: what})
 	}
 	return c
 }
@@ -85,7 +85,7 @@ func (h *History) values(row *Row) []float64 {
 	values := slices.Repeat([]float64{start}, len(h.Commits))
 	for _, step := range row.Steps {
 		after := step.New
-		if row.Unit == sample.TimeUnit { // the machine may have been slower or faster then
+		if row.Unit == record.TimeUnit { // the machine may have been slower or faster then
 			after = values[step.at] * step.estimate().Value
 		}
 		for at := step.at; at < len(values); at++ {

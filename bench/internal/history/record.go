@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/report"
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/bench/internal/view"
 )
 
 // A Commit is one commit, and what it did to the one that it was measured against.
@@ -50,7 +50,7 @@ type Key struct {
 	Unit      string `json:"unit"`
 }
 
-func keyOf(row *compare.Row) Key { return Key{row.ID.Package, row.ID.Name, row.ID.Procs, row.Unit} }
+func keyOf(row *gate.Row) Key { return Key{row.ID.Package, row.ID.Name, row.ID.Procs, row.Unit} }
 
 // A Ratio is new over old. A figure is null if it is missing or infinite.
 type Ratio struct {
@@ -59,28 +59,28 @@ type Ratio struct {
 	High  *float64 `json:"high"`
 }
 
-func ratioOf(row *compare.Row) Ratio {
+func ratioOf(row *gate.Row) Ratio {
 	e := row.Ratio
 	if row.Unchanged != "" {
-		e = verdict.Exactly(1)
+		e = stats.Exactly(1)
 	}
-	return Ratio{report.Finite(e.Value), report.Finite(e.Low), report.Finite(e.High)}
+	return Ratio{view.Finite(e.Value), view.Finite(e.Low), view.Finite(e.High)}
 }
 
 // estimate is for a ratio that was measured.
-func (r Ratio) estimate() verdict.Estimate {
+func (r Ratio) estimate() stats.Estimate {
 	figure := func(value *float64) float64 { return *cmp.Or(value, new(math.Inf(1))) }
-	return verdict.Estimate{Value: figure(r.Value), Low: figure(r.Low), High: figure(r.High)}
+	return stats.Estimate{Value: figure(r.Value), Low: figure(r.Low), High: figure(r.High)}
 }
 
 // A Step is a real change past the threshold at one commit.
 type Step struct {
 	Key
 	Ratio
-	Old     float64        `json:"old"`
-	New     float64        `json:"new"`
-	Counted string         `json:"counted,omitempty"` // on its lines: statements or allocations
-	Lines   []flame.Change `json:"lines,omitempty"`
+	Old     float64          `json:"old"`
+	New     float64          `json:"new"`
+	Counted string           `json:"counted,omitempty"` // on its lines: statements or allocations
+	Lines   []profile.Change `json:"lines,omitempty"`
 }
 
 // Ends are the first and the last commit that build, measured against each other.
@@ -95,9 +95,9 @@ type Ends struct {
 type Total struct {
 	Key
 	Ratio
-	Old     float64         `json:"old"`
-	New     float64         `json:"new"`
-	Verdict verdict.Verdict `json:"verdict"`
+	Old     float64       `json:"old"`
+	New     float64       `json:"new"`
+	Verdict stats.Verdict `json:"verdict"`
 }
 
 // A History is the commits of a range, the oldest first, and a row for each benchmark and unit.
@@ -135,7 +135,7 @@ type PlacedMark struct {
 
 func (r *Row) hasEnds() bool { return r.Verdict != "" }
 
-func (r *Row) endsDiffer() bool { return r.Verdict == verdict.Better || r.Verdict == verdict.Worse }
+func (r *Row) endsDiffer() bool { return r.Verdict == stats.Better || r.Verdict == stats.Worse }
 
 func (r *Row) moved() bool { return r.endsDiffer() || len(r.Steps) > 0 }
 
@@ -175,7 +175,7 @@ func (h *History) gatherRows() {
 		for _, mark := range commit.Marks {
 			isCovered := func(row *Row) bool { return mark.covers(row.Package, row.Benchmark) }
 			if !slices.ContainsFunc(h.Rows, isCovered) {
-				rowOf(Key{Package: mark.Package, Benchmark: mark.Name, Unit: sample.TimeUnit})
+				rowOf(Key{Package: mark.Package, Benchmark: mark.Name, Unit: record.TimeUnit})
 			}
 			for _, row := range h.Rows {
 				if isCovered(row) {
@@ -184,17 +184,17 @@ func (h *History) gatherRows() {
 			}
 		}
 	}
-	var ids []sample.ID
+	var ids []record.ID
 	for _, row := range h.Rows {
 		ids = append(ids, row.id())
 	}
-	labels := compare.Labels(ids)
+	labels := gate.Labels(ids)
 	for _, row := range h.Rows {
 		row.Name = labels[row.id()]
 	}
 }
 
-func (k Key) id() sample.ID { return sample.ID{Package: k.Package, Name: k.Benchmark, Procs: k.Procs} }
+func (k Key) id() record.ID { return record.ID{Package: k.Package, Name: k.Benchmark, Procs: k.Procs} }
 
 // A benchmark is the rows of one name.
 type benchmark []*Row
@@ -210,7 +210,7 @@ func (h *History) benchmarks() (all []benchmark) {
 		all[places[row.Name]] = append(all[places[row.Name]], row)
 	}
 	slices.SortStableFunc(all, func(a, b benchmark) int {
-		return cmp.Or(cmp.Compare(b.in(sample.TimeUnit).size(), a.in(sample.TimeUnit).size()), cmp.Compare(b.size(), a.size()))
+		return cmp.Or(cmp.Compare(b.in(record.TimeUnit).size(), a.in(record.TimeUnit).size()), cmp.Compare(b.size(), a.size()))
 	})
 	return all
 }

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
+	"github.com/tourbench/tourbench/bench/internal/gate"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
@@ -43,7 +43,7 @@ type envelope struct {
 }
 
 // settingsOf returns the choices that decide what is measured, and what counts as a step. An unset one is left out.
-func settingsOf(o compare.Options) map[string]string {
+func settingsOf(o gate.Options) map[string]string {
 	var rules []string
 	for _, rule := range o.Rules {
 		rules = append(rules, fmt.Sprintf("%s=%g", rule.Match, rule.Threshold))

@@ -7,19 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/compare"
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
 func short(hash string) string { return fmt.Sprintf("%.7s", hash) }
 
 func (s Step) change() string {
-	if s.Unit == sample.TimeUnit {
-		return compare.FormatChange(s.estimate().Value)
+	if s.Unit == record.TimeUnit {
+		return gate.FormatChange(s.estimate().Value)
 	}
-	return fmt.Sprintf("%s → %s %s", compare.FormatValue(s.Old, s.Unit), compare.FormatValue(s.New, s.Unit), s.Unit)
+	return fmt.Sprintf("%s → %s %s", gate.FormatValue(s.Old, s.Unit), gate.FormatValue(s.New, s.Unit), s.Unit)
 }
 
 // drift is the part of the change from end to end that no step accounts for. It is 1 unless that is past the threshold.
@@ -27,7 +27,7 @@ func (h *History) drift(r *Row) float64 {
 	rest := r.estimate()
 	for _, step := range r.Steps {
 		e := step.estimate()
-		rest = verdict.Estimate{Value: rest.Value / e.Value, Low: rest.Low / e.High, High: rest.High / e.Low}
+		rest = stats.Estimate{Value: rest.Value / e.Value, Low: rest.Low / e.High, High: rest.High / e.Low}
 	}
 	isReal := rest.Low > 1 || rest.High < 1
 	if !r.hasEnds() || !isReal || !(size(rest.Value) > math.Log1p(h.threshold)) || math.IsInf(rest.Value, 0) {
@@ -40,7 +40,7 @@ func (h *History) drift(r *Row) float64 {
 func (h *History) story(b benchmark) string {
 	var parts []string
 	seen := map[string]bool{}
-	for _, row := range append(benchmark{b.in(sample.TimeUnit), b.in(sample.AllocsUnit)}, b...) {
+	for _, row := range append(benchmark{b.in(record.TimeUnit), b.in(record.AllocsUnit)}, b...) {
 		for _, step := range row.Steps {
 			if !seen[step.Commit] {
 				parts = append(parts, short(step.Commit)+" "+step.change())
@@ -48,8 +48,8 @@ func (h *History) story(b benchmark) string {
 			seen[step.Commit] = true
 		}
 	}
-	if drift := h.drift(b.in(sample.TimeUnit)); drift != 1 {
-		parts = append(parts, "drift "+compare.FormatChange(drift))
+	if drift := h.drift(b.in(record.TimeUnit)); drift != 1 {
+		parts = append(parts, "drift "+gate.FormatChange(drift))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -61,16 +61,16 @@ func (h *History) movedTable() human.Table {
 			continue
 		}
 		cells := []string{b[0].Name, "-", "-", "-", "-", ""}
-		if timed := b.in(sample.TimeUnit); timed.hasEnds() {
+		if timed := b.in(record.TimeUnit); timed.hasEnds() {
 			e := timed.estimate()
-			copy(cells[1:], []string{human.Seconds(timed.Old), human.Seconds(timed.New), compare.FormatChange(e.Value), compare.FormatInterval(e)})
+			copy(cells[1:], []string{human.Seconds(timed.Old), human.Seconds(timed.New), gate.FormatChange(e.Value), gate.FormatInterval(e)})
 		} else if len(timed.Steps) > 0 {
 			values := h.values(timed)
 			first, last := values[0], values[len(values)-1]
-			copy(cells[1:], []string{human.Seconds(first), human.Seconds(last), compare.FormatChange(last / first), "by its steps"})
+			copy(cells[1:], []string{human.Seconds(first), human.Seconds(last), gate.FormatChange(last / first), "by its steps"})
 		}
-		if allocs := b.in(sample.AllocsUnit); allocs.endsDiffer() {
-			cells[5] = compare.FormatCount(allocs.Old) + " → " + compare.FormatCount(allocs.New)
+		if allocs := b.in(record.AllocsUnit); allocs.endsDiffer() {
+			cells[5] = gate.FormatCount(allocs.Old) + " → " + gate.FormatCount(allocs.New)
 		}
 		t.Add(append(cells, h.story(b))...)
 	}
@@ -131,7 +131,7 @@ func (h *History) Summary() string {
 		}
 		if b.moved() {
 			moved++
-		} else if b.in(sample.TimeUnit).Verdict == verdict.Undecided {
+		} else if b.in(record.TimeUnit).Verdict == stats.Undecided {
 			undecided++
 		}
 	}

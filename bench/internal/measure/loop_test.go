@@ -6,8 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -42,7 +41,7 @@ func TestTheOrderRotates(t *testing.T) {
 }
 
 func TestACoreIsSharedOnlyIfPlainRunsAgree(t *testing.T) {
-	if !process.CanPin {
+	if !host.CanPin {
 		t.Skip("no core can be shared here")
 	}
 	for shared, want := range map[float64]runfile.Method{3e-3: runfile.SharedCore, 2.4e-3: runfile.Alternated} {
@@ -58,14 +57,14 @@ func TestACoreIsSharedOnlyIfPlainRunsAgree(t *testing.T) {
 func TestATimeLiesBetweenTheClocksInsideAndOutside(t *testing.T) {
 	const calls = 20
 	var inside time.Duration
-	began := meter.Now()
+	began := host.Now()
 	r, err := Take(t.Context(), Order{Calls: calls}, func(context.Context) (uint64, error) {
-		began := meter.Now()
+		began := host.Now()
 		time.Sleep(5 * time.Millisecond)
-		inside += meter.Now() - began
+		inside += host.Now() - began
 		return 1, nil
 	}, nil)
-	outside := meter.Now() - began
+	outside := host.Now() - began
 	if all := r.Seconds * calls; err != nil || r.Calls != calls || all < inside.Seconds() || all > outside.Seconds() {
 		t.Errorf("%d calls of %v s, between %v and %v: %v", r.Calls, r.Seconds, inside, outside, err)
 	}

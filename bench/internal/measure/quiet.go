@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 )
 
 // The slices of a call do not all cost the same, and only some are quiet. So each place in the
@@ -85,7 +85,7 @@ func (s Slices) ghz() float64 {
 	for i, slice := range s {
 		clocks[i] = slice.Probe.GHz()
 	}
-	return verdict.Middle(clocks)
+	return stats.Middle(clocks)
 }
 
 // weigh returns what each place costs on a quiet core, going by every round but one.
@@ -108,7 +108,7 @@ func weigh(byPlace [][]observation, without int) []float64 {
 			slowdowns = append(slowdowns, disturbed[place]/weights[place])
 		}
 	}
-	slowdown := cmp.Or(verdict.Middle(slowdowns), 1)
+	slowdown := cmp.Or(stats.Middle(slowdowns), 1)
 	for place, weight := range weights {
 		switch scaled := disturbed[place] / slowdown; {
 		case weight == 0, scaled > 0 && weight > irregular*scaled:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -16,8 +16,8 @@ var (
 )
 
 // probeOf takes cycles, since the clock that a probe shows depends on how fast this machine multiplies.
-func probeOf(adds, stores float64) meter.Probe {
-	p := meter.Probe{Chain: 1000}
+func probeOf(adds, stores float64) host.Probe {
+	p := host.Probe{Chain: 1000}
 	p.Adds, p.Stores = uint16(adds/p.GHz()), uint16(stores/p.GHz())
 	return p
 }

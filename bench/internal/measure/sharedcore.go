@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -24,7 +24,7 @@ func (c sharedCore) sample(ctx context.Context, l *Loop, s *Subject) Reading {
 	}
 	sides := [2]*Subject{c.anchor, s}
 	calls := callsFor(sides, max(l.SampleTime.Seconds(), s.seconds, c.anchor.seconds)) // the faster must keep the slower company
-	ctx, release := process.OnOneCore(ctx)
+	ctx, release := host.OnOneCore(ctx)
 	defer release()
 	var readings [2]Reading
 	var both sync.WaitGroup
@@ -40,7 +40,7 @@ func (c sharedCore) sample(ctx context.Context, l *Loop, s *Subject) Reading {
 // subject sleeps, gains from a second core, or needs the cache to itself.
 func (c sharedCore) suits(ctx context.Context, l *Loop, s *Subject) bool {
 	isFit := func(side *Subject) bool { return side.Isolated && side.computesAlone() }
-	if !process.CanPin || !isFit(s) || !isFit(c.anchor) {
+	if !host.CanPin || !isFit(s) || !isFit(c.anchor) {
 		return false
 	}
 	const votes, tolerance, longCall = 3, 0.08, 0.5

@@ -12,8 +12,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
@@ -28,7 +27,7 @@ type Cut struct {
 type Slice struct {
 	Place uint32 // its index within the call
 	Nanos uint32
-	Probe meter.Probe
+	Probe host.Probe
 	_     uint16
 }
 
@@ -91,15 +90,15 @@ func (s *slicer) Err() error {
 }
 
 func (s *slicer) cut() {
-	ended := meter.Now()
+	ended := host.Now()
 	if !s.cutting.TryLock() { // a goroutine was preempted in here
 		return
 	}
 	defer s.cutting.Unlock()
-	probe := meter.TakeProbe(ended)
-	length := ended - s.began - meter.ClockCost()
+	probe := host.TakeProbe(ended)
+	length := ended - s.began - host.ClockCost()
 	if length > suspectSlice {
-		offCore := meter.Now() - meter.ProcessCPU()
+		offCore := host.Now() - host.ProcessCPU()
 		length -= min(max(0, offCore-s.offCore), length)
 		s.offCore = offCore
 	}
@@ -111,12 +110,12 @@ func (s *slicer) cut() {
 	}
 	s.worked += length
 	if s.worked > s.least/2 && s.quiet < wantedQuiet && s.worked-s.moved > stay {
-		process.ChangeCore() // another may be quieter
+		host.ChangeCore() // another may be quieter
 		s.moved = s.worked
 	}
 	s.place++
 	s.polls.Store(0)
-	s.began = meter.Now()
+	s.began = host.Now()
 }
 
 // more is asked before each call.
@@ -126,8 +125,8 @@ func (s *slicer) more() func() bool {
 		calls++
 		switch {
 		case calls == 0:
-			s.began = meter.Now()
-			s.offCore = s.began - meter.ProcessCPU()
+			s.began = host.Now()
+			s.offCore = s.began - host.ProcessCPU()
 		case calls%s.Calls != 0:
 			return true
 		}
@@ -170,6 +169,6 @@ func (r *Reading) leaveOutProbes(s *slicer) {
 	}
 	r.Seconds = max(leastSeconds, r.Seconds-probing)
 	if r.Instructions > 0 {
-		r.Instructions = max(0, r.Instructions-meter.ProbeInstructions()*probes/calls)
+		r.Instructions = max(0, r.Instructions-host.ProbeInstructions()*probes/calls)
 	}
 }

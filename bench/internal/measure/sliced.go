@@ -3,7 +3,7 @@ package measure
 import (
 	"context"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -31,7 +31,7 @@ const (
 
 // Sliceable reports whether the subject's cost on a quiet core can be found from slices.
 func (s *Subject) Sliceable() bool {
-	return s.Polled && s.computesAlone() && !meter.CoarseClock && s.Pace.Seconds/(1+s.Pace.Polls) <= longestSlice
+	return s.Polled && s.computesAlone() && !host.CoarseClock && s.Pace.Seconds/(1+s.Pace.Polls) <= longestSlice
 }
 
 func (s *Subject) cut(floor float64) Cut {

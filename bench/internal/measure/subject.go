@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/host"
 )
 
 // A Subject is one contender on one case.
@@ -35,7 +35,7 @@ func (s *Subject) FindPace(ctx context.Context, limit time.Duration) {
 }
 
 // Waits reports whether the subject spends much of its time off the processor.
-func (s *Subject) Waits() bool { return s.Pace.Busy < 0.75 && !meter.CoarseClock }
+func (s *Subject) Waits() bool { return s.Pace.Busy < 0.75 && !host.CoarseClock }
 
 func (s *Subject) isParallel() bool { return s.Threads > 1 || s.Pace.Busy > 1.3 }
 

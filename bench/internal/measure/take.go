@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 )
 
@@ -71,16 +71,16 @@ func (o Order) more() func() bool {
 	calls := 0
 	return func() bool {
 		if calls == 0 {
-			began = meter.Now()
+			began = host.Now()
 		}
 		calls++
-		return calls <= max(1, o.Calls) || meter.Now()-began < o.Time
+		return calls <= max(1, o.Calls) || host.Now()-began < o.Time
 	}
 }
 
 // Time makes calls for as long as more returns true, and returns the cost of one.
 func Time(ctx context.Context, call Call, more func() bool, childCPU func() time.Duration) (Reading, error) {
-	gauge := meter.Open()
+	gauge := host.Open()
 	defer gauge.Close()
 	var r Reading
 	var before, after runtime.MemStats
@@ -124,7 +124,7 @@ const repeatedCall = 300 * time.Millisecond
 func takePace(ctx context.Context, call Call, childCPU func() time.Duration) (Reading, error) {
 	var first float64
 	for calls := 1; ; {
-		counter, collected, stolen := &pollCounter{Context: ctx}, collectorSeconds(), meter.Stolen()
+		counter, collected, stolen := &pollCounter{Context: ctx}, collectorSeconds(), host.Stolen()
 		r, err := Time(counter, call, Order{Calls: calls}.more(), childCPU)
 		mayRemember := first == 0 && r.Seconds < repeatedCall.Seconds()
 		first = cmp.Or(first, r.Seconds)
@@ -137,7 +137,7 @@ func takePace(ctx context.Context, call Call, childCPU func() time.Duration) (Re
 			case r.Busy > 1:
 				r.Busy = max(1, r.Busy-(collectorSeconds()-collected)/spent)
 			case r.Busy > mostlyAsleep: // time that the host took away is not waiting
-				r.Busy = min(1, r.Busy+(meter.Stolen()-stolen).Seconds()/spent)
+				r.Busy = min(1, r.Busy+(host.Stolen()-stolen).Seconds()/spent)
 			}
 			return r, err
 		}

@@ -9,18 +9,18 @@ import (
 	"os"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
 // A visit is a process that has stopped in a benchmark.
 type visit struct {
 	turns.Process
-	gobuild.Found
+	build.Found
 }
 
-func open(ctx context.Context, f gobuild.Found, side turns.Side) (*visit, error) {
+func open(ctx context.Context, f build.Found, side turns.Side) (*visit, error) {
 	p, err := side.Start(ctx, 0, f.Suite.Omitted())
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func open(ctx context.Context, f gobuild.Found, side turns.Side) (*visit, error)
 	return v, nil
 }
 
-func (v *visit) seek(f gobuild.Found) error {
+func (v *visit) seek(f build.Found) error {
 	v.Found = f
 	_, err := v.Seek(f.Name, f.Pace.Whole, slowdown*f.Tests.Run.Limit())
 	return err
@@ -59,7 +59,7 @@ func (v *visit) record(probe turns.Probe, calls int) ([]byte, turns.Turn, error)
 const EnoughSamples = 250
 
 // CPU profiles a benchmark for a length of time. If that gives fewer than wanted samples, it goes on for up to four times as long.
-func CPU(ctx context.Context, f gobuild.Found, length time.Duration, wanted int64) (*flame.Recording, error) {
+func CPU(ctx context.Context, f build.Found, length time.Duration, wanted int64) (*profile.Recording, error) {
 	v, err := open(ctx, f, f.Tests)
 	if errors.Is(err, turns.ErrPlainOnly) {
 		return plainCPU(ctx, f, length)
@@ -69,7 +69,7 @@ func CPU(ctx context.Context, f gobuild.Found, length time.Duration, wanted int6
 	}
 	defer v.Close()
 	const mostTurns = 4
-	var all *flame.Recording
+	var all *profile.Recording
 	for turn := 0; turn < mostTurns && (all == nil || all.Events() < wanted); turn++ {
 		data, taken, err := v.record(turns.CPUProbe, f.Pace.CallsIn(length.Seconds()))
 		if err != nil {
@@ -79,27 +79,27 @@ func CPU(ctx context.Context, f gobuild.Found, length time.Duration, wanted int6
 		if taken.WasReset {
 			untimed = append(untimed, "opening")
 		}
-		if all, err = flame.AddTimed(all, data, taken.Calls, untimed); err != nil {
+		if all, err = profile.AddTimed(all, data, taken.Calls, untimed); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-func plainCPU(ctx context.Context, f gobuild.Found, length time.Duration) (*flame.Recording, error) {
+func plainCPU(ctx context.Context, f build.Found, length time.Duration) (*profile.Recording, error) {
 	file := f.Tests.NewFile("probe", "")
 	if err := f.Tests.ProfilePlain(ctx, f.Name, length, f.Tests.Run.Limit(), file); err != nil {
 		return nil, err
 	}
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", flame.ErrUnavailable, err)
+		return nil, fmt.Errorf("%w: %w", profile.ErrUnavailable, err)
 	}
-	return flame.AddTimed(nil, data, 0, nil)
+	return profile.AddTimed(nil, data, 0, nil)
 }
 
 // CountedCalls is the number of calls over which to count. Both sides of a comparison need the same.
-func CountedCalls(all ...gobuild.Found) int {
+func CountedCalls(all ...build.Found) int {
 	const most, affordable = 1000, 0.01
 	calls := most
 	for _, f := range all {
@@ -109,7 +109,7 @@ func CountedCalls(all ...gobuild.Found) int {
 }
 
 // Allocations records every allocation of so many calls. Twice the calls less once leaves any set-up out.
-func Allocations(ctx context.Context, f gobuild.Found, calls int) (*flame.Recording, error) {
+func Allocations(ctx context.Context, f build.Found, calls int) (*profile.Recording, error) {
 	v, err := open(ctx, f, f.Tests)
 	if err != nil {
 		return nil, err
@@ -121,5 +121,5 @@ func Allocations(ctx context.Context, f gobuild.Found, calls int) (*flame.Record
 			return nil, err
 		}
 	}
-	return flame.Weighted(totals[:], []float64{1, -2, 1}, calls)
+	return profile.Weighted(totals[:], []float64{1, -2, 1}, calls)
 }

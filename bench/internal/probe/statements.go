@@ -8,7 +8,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
@@ -21,13 +21,13 @@ const mostCounters = 1 << 20
 
 // A Counter is a test binary that counts its statements.
 type Counter struct {
-	tests *gobuild.Tests
+	tests *build.Tests
 	lines []Line
 	visit *visit
 }
 
 // NewCounter builds the tests again, with a counter on each statement.
-func NewCounter(ctx context.Context, tests *gobuild.Tests) (*Counter, error) {
+func NewCounter(ctx context.Context, tests *build.Tests) (*Counter, error) {
 	if reason := tests.WhyPlain(); reason != "" {
 		return nil, errors.New(reason)
 	}
@@ -53,7 +53,7 @@ func NewCounter(ctx context.Context, tests *gobuild.Tests) (*Counter, error) {
 	return c, c.tests.Link(ctx, 1)
 }
 
-func (c *Counter) add(p gobuild.Dependency, name string) error {
+func (c *Counter) add(p build.Dependency, name string) error {
 	file := filepath.Join(p.Dir, name)
 	if c.tests.Overlay[file] != "" {
 		return nil
@@ -87,7 +87,7 @@ func (c Counts) Total() (total float64) {
 }
 
 // Count counts over so many calls of a benchmark. Twice the calls less once leaves any set-up out.
-func (c *Counter) Count(ctx context.Context, f gobuild.Found, calls int) (_ Counts, err error) {
+func (c *Counter) Count(ctx context.Context, f build.Found, calls int) (_ Counts, err error) {
 	defer func() {
 		if err != nil {
 			c.Close()

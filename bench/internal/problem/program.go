@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 )
 
 // maxOutput is the most that a program may print to each stream.
@@ -95,14 +95,14 @@ func (p *Program) run(ctx context.Context, values map[string]string) (string, er
 	}
 
 	stdout, stderr := &bounded{stop: stop}, &bounded{stop: stop}
-	cmd := process.Command(ctx, argv[0], argv[1:]...)
+	cmd := host.Command(ctx, argv[0], argv[1:]...)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	began := time.Now()
-	err := process.Run(ctx, cmd)
+	err := host.Run(ctx, cmd)
 	if took := time.Since(began); p.Quickest() == 0 || took < p.Quickest() {
 		p.quickest.Store(int64(took))
 	}
-	p.cpu.Add(int64(process.CPU(cmd)))
+	p.cpu.Add(int64(host.CPU(cmd)))
 	switch {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)

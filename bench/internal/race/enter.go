@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/human"
@@ -123,13 +123,13 @@ func (p *plan) entrant(c *contender, k problem.Case, jury *jury) *entrant {
 		e.Startup = c.startup
 		return e
 	}
-	e.profile = func(ctx context.Context, length time.Duration) (_, _ *flame.Recording, _ error) {
+	e.profile = func(ctx context.Context, length time.Duration) (_, _ *profile.Recording, _ error) {
 		reply, err := p.runner(
 			ctx,
 			worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Limit: length + verifyLimit, Case: k, Profile: length},
 		)
 		if errors.Is(err, worker.ErrTimedOut) {
-			err = fmt.Errorf("%w: a call did not stop when its context ended", flame.ErrUnavailable)
+			err = fmt.Errorf("%w: a call did not stop when its context ended", profile.ErrUnavailable)
 		}
 		return reply.CPU, reply.Allocs, err
 	}

@@ -10,17 +10,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/benchtext"
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/probe"
+	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/store"
 )
 
 // Benchmarks chooses ordinary Go benchmarks, and says how to read their names.
 type Benchmarks struct {
-	gobuild.Target
+	build.Target
 	// By is the key of the part of a name that tells contenders apart. By default it is strategy, or else the last part that is no size.
 	By   string
 	Work string // the metric that counts the work, such as nodes/op
@@ -30,7 +30,7 @@ type Benchmarks struct {
 type packageRace struct {
 	*race
 	Benchmarks
-	found     map[*entrant]gobuild.Found
+	found     map[*entrant]build.Found
 	standings map[string]*standing
 	taken     map[*entrant][]runfile.Sample
 }
@@ -41,7 +41,7 @@ func Package(ctx context.Context, cfg Config, b Benchmarks) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := gobuild.NewScratch(ctx, "--package")
+	scratch, err := build.NewScratch(ctx, "--package")
 	if err != nil {
 		return nil, err
 	}
@@ -51,13 +51,13 @@ func Package(ctx context.Context, cfg Config, b Benchmarks) (*Result, error) {
 		return nil, err
 	}
 	if r.ProfileOnly {
-		one, err := gobuild.One(found, b.Bench)
+		one, err := build.One(found, b.Bench)
 		if err != nil {
 			return nil, err
 		}
-		found = []gobuild.Found{one}
+		found = []build.Found{one}
 	}
-	p := &packageRace{r, b, map[*entrant]gobuild.Found{}, map[string]*standing{}, map[*entrant][]runfile.Sample{}}
+	p := &packageRace{r, b, map[*entrant]build.Found{}, map[string]*standing{}, map[*entrant][]runfile.Sample{}}
 	r.sampler = p
 	if err := p.check(found); err != nil {
 		return nil, err
@@ -87,20 +87,20 @@ func (p *packageRace) workUnit() string {
 	return unit
 }
 
-func (p *packageRace) check(found []gobuild.Found) error {
-	reportsWork := func(f gobuild.Found) bool { _, ok := f.Glance.Values[p.workUnit()]; return ok }
+func (p *packageRace) check(found []build.Found) error {
+	reportsWork := func(f build.Found) bool { _, ok := f.Glance.Values[p.workUnit()]; return ok }
 	if p.Work != "" && !slices.ContainsFunc(found, reportsWork) {
 		return fmt.Errorf("no benchmark reports %s, which --work names", p.workUnit())
 	}
-	hasKey := func(f gobuild.Found) bool { return strings.Contains(f.Name, "/"+p.By+"=") }
+	hasKey := func(f build.Found) bool { return strings.Contains(f.Name, "/"+p.By+"=") }
 	if p.By != "" && !slices.ContainsFunc(found, hasKey) {
 		return fmt.Errorf("no benchmark has %s= in its name, which --by names; the first is %s", p.By, found[0].Name)
 	}
 	return nil
 }
 
-func (p *packageRace) withoutSkips(found []gobuild.Found) []gobuild.Found {
-	return slices.DeleteFunc(found, func(f gobuild.Found) bool {
+func (p *packageRace) withoutSkips(found []build.Found) []build.Found {
+	return slices.DeleteFunc(found, func(f build.Found) bool {
 		if reason := f.Tests.WhyPlain(); reason != "" {
 			p.note("These were plain runs, which are noisier than turns: " + reason + ".")
 		}
@@ -112,9 +112,9 @@ func (p *packageRace) withoutSkips(found []gobuild.Found) []gobuild.Found {
 }
 
 // group makes the workloads, package by package.
-func (p *packageRace) group(found []gobuild.Found) (workloads []*workload) {
+func (p *packageRace) group(found []build.Found) (workloads []*workload) {
 	var paths []string
-	byPackage := map[string][]gobuild.Found{}
+	byPackage := map[string][]build.Found{}
 	for _, f := range found {
 		importPath := f.Tests.Package.ImportPath
 		if byPackage[importPath] == nil {
@@ -132,7 +132,7 @@ func (p *packageRace) group(found []gobuild.Found) (workloads []*workload) {
 	return workloads
 }
 
-func (p *packageRace) groupPackage(found []gobuild.Found, qualify bool) (workloads []*workload) {
+func (p *packageRace) groupPackage(found []build.Found, qualify bool) (workloads []*workload) {
 	pkg := found[0].Tests.Package
 	var names []string
 	for _, f := range found {
@@ -164,10 +164,10 @@ func (p *packageRace) groupPackage(found []gobuild.Found, qualify bool) (workloa
 	return workloads
 }
 
-func (p *packageRace) enter(f gobuild.Found, at place) *entrant {
+func (p *packageRace) enter(f build.Found, at place) *entrant {
 	label := at.contender
 	if len(p.CPUs) > 1 {
-		label += benchtext.Suffix(f.Tests.Run.Procs)
+		label += store.Suffix(f.Tests.Run.Procs)
 	}
 	stem := at.kind + "." + label
 	p.standings[stem] = cmp.Or(p.standings[stem], &standing{label: label, stem: stem})
@@ -176,7 +176,7 @@ func (p *packageRace) enter(f gobuild.Found, at place) *entrant {
 		contender: p.standings[stem], callSeconds: f.Pace.Call,
 	}
 	e.Work = uint64(max(0, math.Round(f.Glance.Values[p.workUnit()])))
-	e.profile = func(ctx context.Context, length time.Duration) (_, _ *flame.Recording, _ error) {
+	e.profile = func(ctx context.Context, length time.Duration) (_, _ *profile.Recording, _ error) {
 		return p.profile(ctx, f, length)
 	}
 	if f.Failure != "" {
@@ -187,7 +187,7 @@ func (p *packageRace) enter(f gobuild.Found, at place) *entrant {
 }
 
 // profile takes more trouble when a profile is all that was asked for.
-func (p *packageRace) profile(ctx context.Context, f gobuild.Found, length time.Duration) (cpu, allocs *flame.Recording, err error) {
+func (p *packageRace) profile(ctx context.Context, f build.Found, length time.Duration) (cpu, allocs *profile.Recording, err error) {
 	if !p.ProfileOnly {
 		cpu, err = probe.CPU(ctx, f, length, 0)
 		return cpu, nil, err
@@ -198,7 +198,7 @@ func (p *packageRace) profile(ctx context.Context, f gobuild.Found, length time.
 	if cpu.Events() < probe.EnoughSamples {
 		p.note(fmt.Sprintf("The profile has only %d samples of timed code, too few to trust its shares: give a longer --time.", cpu.Events()))
 	}
-	if f.Glance.Values[sample.BytesUnit] > 0 && f.Tests.WhyPlain() == "" {
+	if f.Glance.Values[record.BytesUnit] > 0 && f.Tests.WhyPlain() == "" {
 		allocs, err = probe.Allocations(ctx, f, probe.CountedCalls(f))
 	}
 	return cpu, allocs, err
@@ -210,7 +210,7 @@ func (p *packageRace) findWork(ctx context.Context) {
 	for _, w := range p.workloads {
 		reportsWork[w.Problem] = reportsWork[w.Problem] || slices.ContainsFunc(w.entrants, func(e *entrant) bool { return e.Work > 0 })
 	}
-	counters := map[*gobuild.Tests]*probe.Counter{}
+	counters := map[*build.Tests]*probe.Counter{}
 	var last *probe.Counter
 	for _, w := range p.workloads {
 		for _, e := range w.entrants {
@@ -241,7 +241,7 @@ func (p *packageRace) findWork(ctx context.Context) {
 	}
 }
 
-func (p *packageRace) newCounter(ctx context.Context, tests *gobuild.Tests) *probe.Counter {
+func (p *packageRace) newCounter(ctx context.Context, tests *build.Tests) *probe.Counter {
 	counter, err := probe.NewCounter(ctx, tests)
 	if err != nil {
 		p.note(fmt.Sprintf("The statements of %s were not counted: %v.", tests.Package.ImportPath, err))

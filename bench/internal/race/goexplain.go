@@ -9,10 +9,10 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/probe"
-	"github.com/tourbench/tourbench/bench/internal/process"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/internal/console"
 )
 
@@ -37,8 +37,8 @@ type CountedLine struct {
 }
 
 // ExplainBenchmark counts what the one benchmark that a target names does in a call.
-func ExplainBenchmark(ctx context.Context, target gobuild.Target) (*Anatomy, error) {
-	scratch, err := gobuild.NewScratch(ctx, "--package")
+func ExplainBenchmark(ctx context.Context, target build.Target) (*Anatomy, error) {
+	scratch, err := build.NewScratch(ctx, "--package")
 	if err != nil {
 		return nil, err
 	}
@@ -47,21 +47,21 @@ func ExplainBenchmark(ctx context.Context, target gobuild.Target) (*Anatomy, err
 	if err != nil {
 		return nil, err
 	}
-	f, err := gobuild.One(found, target.Bench)
+	f, err := build.One(found, target.Bench)
 	if err != nil {
 		return nil, err
 	}
 	if f.Failure != "" {
 		return nil, console.Failure(errors.New(f.Name + ": " + f.Failure))
 	}
-	a := &Anatomy{Benchmark: f.Name, Seconds: f.Glance.Values[sample.TimeUnit], Allocs: f.Glance.Values[sample.AllocsUnit]}
+	a := &Anatomy{Benchmark: f.Name, Seconds: f.Glance.Values[record.TimeUnit], Allocs: f.Glance.Values[record.AllocsUnit]}
 	if err := a.addStatements(ctx, f); err != nil {
 		return nil, fmt.Errorf("cannot count the statements of %s: %w", f.Name, err)
 	}
 	return a, errors.Join(a.addAllocations(ctx, f), a.simulate(ctx, f))
 }
 
-func (a *Anatomy) addStatements(ctx context.Context, f gobuild.Found) error {
+func (a *Anatomy) addStatements(ctx context.Context, f build.Found) error {
 	counter, err := probe.NewCounter(ctx, f.Tests)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (a *Anatomy) addStatements(ctx context.Context, f gobuild.Found) error {
 	return err
 }
 
-func (a *Anatomy) addAllocations(ctx context.Context, f gobuild.Found) error {
+func (a *Anatomy) addAllocations(ctx context.Context, f build.Found) error {
 	if a.Allocs == 0 {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (a *Anatomy) addAllocations(ctx context.Context, f gobuild.Found) error {
 }
 
 // simulate makes some calls under valgrind, and then twice as many, so that the cost of starting drops out.
-func (a *Anatomy) simulate(ctx context.Context, f gobuild.Found) error {
+func (a *Anatomy) simulate(ctx context.Context, f build.Found) error {
 	valgrind, missing := exec.LookPath("valgrind")
 	if missing != nil {
 		return nil //nolint:nilerr // the rest stands without it
@@ -104,9 +104,9 @@ func (a *Anatomy) simulate(ctx context.Context, f gobuild.Found) error {
 	var totals [2]map[string]float64
 	for i := range totals {
 		args := slices.Concat(cachegrindFlags(file), []string{
-			f.Tests.Binary(0), "-test.run=^$", "-test.bench=" + gobuild.Exactly(f.Name), fmt.Sprintf("-test.benchtime=%dx", (i+1)*calls),
+			f.Tests.Binary(0), "-test.run=^$", "-test.bench=" + build.Exactly(f.Name), fmt.Sprintf("-test.benchtime=%dx", (i+1)*calls),
 		}, f.Tests.Run.Args)
-		_, err := process.Output(ctx, f.Tests.Package.Dir, cachegrindEnv, valgrind, args...)
+		_, err := host.Output(ctx, f.Tests.Package.Dir, cachegrindEnv, valgrind, args...)
 		if err == nil {
 			totals[i], err = readCachegrind(file)
 		}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/sample"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
@@ -56,7 +56,7 @@ func (p *packageRace) timeRounds(ctx context.Context) error {
 			p.run.Rounds = min(p.run.Rounds, len(each.Rounds))
 		}
 	}
-	ghz := meter.ClockGHz()
+	ghz := host.ClockGHz()
 	for _, each := range duels {
 		p.keepRounds(each, ghz)
 	}
@@ -93,7 +93,7 @@ func storedSample(r turns.Reading, ghz float64) runfile.Sample {
 	const leastSeconds = 1e-11
 	s := runfile.Sample{
 		Calls: r.Calls, Seconds: max(r.Seconds(), leastSeconds), GHz: ghz,
-		Allocs: r.Values[sample.AllocsUnit], Bytes: r.Values[sample.BytesUnit],
+		Allocs: r.Values[record.AllocsUnit], Bytes: r.Values[record.BytesUnit],
 	}
 	s.CPUSeconds = s.Seconds
 	if busy := r.Wall - r.Queued; r.CPU > 0 && busy > 0 {

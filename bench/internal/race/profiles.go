@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 )
 
@@ -43,7 +43,7 @@ func (r *race) profileAll(ctx context.Context) error {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case err != nil && strings.HasPrefix(err.Error(), flame.ErrUnavailable.Error()):
+		case err != nil && strings.HasPrefix(err.Error(), profile.ErrUnavailable.Error()):
 			r.note(c.label + " has no profile: " + err.Error())
 			continue
 		case err != nil:
@@ -72,13 +72,13 @@ func (r *race) suitedForProfile(c *standing) (best *workload, entry *entrant) {
 	return best, entry
 }
 
-func (r *race) keep(w *workload, c *standing, kind string, recording *flame.Recording) {
+func (r *race) keep(w *workload, c *standing, kind string, recording *profile.Recording) {
 	p := runfile.Profile{
 		Strategy: c.label, Workload: w.Name, Kind: kind, Stem: c.stem,
 		Root: recording.Graph(), Lines: recording.HotLines(hotLines), PerCall: recording.PerCall(),
 	}
 	r.run.Profiles = append(r.run.Profiles, p)
-	stem := filepath.Join(r.Dir, report.ProfileStem(p))
+	stem := filepath.Join(r.Dir, view.ProfileStem(p))
 	r.saveErr = cmp.Or(
 		r.saveErr,
 		atomicfile.Write(stem+".pprof", recording.Raw.Write),

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/machine"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/report"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -88,7 +88,7 @@ type entrant struct {
 	// contender is the same for all the entrants of one, and holds a failure that costs it every time.
 	contender *standing
 	// profile is nil for a program.
-	profile func(ctx context.Context, length time.Duration) (cpu, allocs *flame.Recording, err error)
+	profile func(ctx context.Context, length time.Duration) (cpu, allocs *profile.Recording, err error)
 }
 
 // A standing is what a run has learned of a contender.
@@ -140,7 +140,7 @@ func newRace(cfg Config, kernels string) (*race, error) {
 	cfg.ProfileTime = cmp.Or(cfg.ProfileTime, allowed.profile)
 	run := &runfile.Run{
 		Format: runfile.Format, Started: time.Now().UTC().Truncate(time.Second), Suite: cfg.Suite, Partial: true,
-		Machine: machine.Describe(kernels),
+		Machine: host.Describe(kernels),
 	}
 	return &race{Config: cfg, allowance: allowed, run: run}, nil
 }
@@ -165,7 +165,7 @@ func (r *race) conduct(ctx context.Context, enter, finish func(context.Context) 
 		return nil, err
 	}
 	r.run.Partial = err != nil
-	if saveErr := cmp.Or(r.save(), report.Write(r.Dir, r.run, nil), r.saveErr); saveErr != nil {
+	if saveErr := cmp.Or(r.save(), view.Write(r.Dir, r.run, nil), r.saveErr); saveErr != nil {
 		err = errors.Join(err, fmt.Errorf("%w: %w", ErrNotSaved, saveErr))
 	}
 	return &Result{r.run, r.Dir}, err
@@ -221,5 +221,5 @@ func (r *race) save() error {
 			}
 		}
 	}
-	return report.Save(r.Dir, r.run)
+	return view.Save(r.Dir, r.run)
 }

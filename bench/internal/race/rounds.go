@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/report"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -141,7 +141,7 @@ func (r *race) plannedRounds(roundSeconds float64) int {
 // waitForQuiet samples again the contenders that met a quiet core in too few rounds, which took so long.
 func (r *rounds) waitForQuiet(ctx context.Context, took time.Duration) error {
 	patience := time.Duration(r.waiting * float64(took))
-	err := r.loop.Retake(ctx, r.subjects(), report.LeastQuietRounds, patience)
+	err := r.loop.Retake(ctx, r.subjects(), view.LeastQuietRounds, patience)
 	for _, w := range r.workloads {
 		for _, e := range w.entrants {
 			r.blame(w, e)

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/meter"
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // Escape makes a name safe in a benchmark's name and as a file's.
@@ -23,34 +23,34 @@ func (w *Workload) BenchmarkName(e *Entry) string {
 
 // A Figure is a value in a benchmark's line.
 type Figure struct {
-	sample.Metric
+	record.Metric
 	Value float64
 }
 
 // Figures returns those of a sample that go test does not measure by itself.
 func (w *Workload) Figures(e *Entry, s Sample) []Figure {
 	var figures []Figure
-	add := func(value float64, unit string, role sample.Role) {
-		figures = append(figures, Figure{sample.Metric{Unit: unit, Role: role, Exact: role != sample.Other}, value})
+	add := func(value float64, unit string, role record.Role) {
+		figures = append(figures, Figure{record.Metric{Unit: unit, Role: role, Exact: role != record.Other}, value})
 	}
 	per, unit := w.Per(e)
 	answer, err := strconv.ParseUint(w.Answer, 10, 53) // a metric is a float64
 	switch {
 	case w.steps() > 0:
-		add(per, "steps/op", sample.Answer)
+		add(per, "steps/op", record.Answer)
 	case err == nil:
-		add(float64(answer), cmp.Or(w.Problem.Counts, "answer")+"/op", sample.Answer)
+		add(float64(answer), cmp.Or(w.Problem.Counts, "answer")+"/op", record.Answer)
 	}
 	unit = Escape(unit)
 	if e.Work > 0 {
-		add(float64(e.Work), Escape(w.Unit(e))+"s/op", sample.Work)
+		add(float64(e.Work), Escape(w.Unit(e))+"s/op", record.Work)
 	}
 	if per > 0 {
-		add(s.Cycles/per, meter.Label(s.CycleSource())+"/"+unit, sample.Other)
+		add(s.Cycles/per, host.Label(s.CycleSource())+"/"+unit, record.Other)
 	}
 	if per > 0 && s.Instructions > 0 {
-		add(s.Instructions/per, "instructions/"+unit, sample.Other)
-		add(s.BranchMisses/per, "branch-misses/"+unit, sample.Other)
+		add(s.Instructions/per, "instructions/"+unit, record.Other)
+		add(s.BranchMisses/per, "branch-misses/"+unit, record.Other)
 	}
 	return figures
 }
@@ -58,7 +58,7 @@ func (w *Workload) Figures(e *Entry, s Sample) []Figure {
 // CycleSource says where the sample's cycles come from.
 func (s Sample) CycleSource() string {
 	if s.GHz == 0 {
-		return meter.Counters
+		return host.Counters
 	}
-	return meter.Estimate
+	return host.Estimate
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/machine"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 )
 
 // Format is the version of run.json. Fields may be added within a version, but none changes its meaning.
@@ -16,18 +16,18 @@ const Format = 1
 
 // A Run is interleaved rounds of timings, with their profiles.
 type Run struct {
-	Format    int             `json:"format"`
-	Started   time.Time       `json:"started"`
-	Suite     string          `json:"suite"`
-	Package   string          `json:"package,omitempty"` // whose ordinary benchmarks these are
-	Rounds    int             `json:"rounds"`            // finished
-	Partial   bool            `json:"partial"`           // it did not get to its end
-	Machine   machine.Machine `json:"machine"`
-	Notes     []string        `json:"notes,omitempty"`
-	Problems  []*Problem      `json:"problems,omitempty"`
-	Workloads []*Workload     `json:"workloads"`
-	Depths    []Depths        `json:"depths,omitempty"`
-	Profiles  []Profile       `json:"profiles,omitempty"`
+	Format    int          `json:"format"`
+	Started   time.Time    `json:"started"`
+	Suite     string       `json:"suite"`
+	Package   string       `json:"package,omitempty"` // whose ordinary benchmarks these are
+	Rounds    int          `json:"rounds"`            // finished
+	Partial   bool         `json:"partial"`           // it did not get to its end
+	Machine   host.Machine `json:"machine"`
+	Notes     []string     `json:"notes,omitempty"`
+	Problems  []*Problem   `json:"problems,omitempty"`
+	Workloads []*Workload  `json:"workloads"`
+	Depths    []Depths     `json:"depths,omitempty"`
+	Profiles  []Profile    `json:"profiles,omitempty"`
 	// Explanations say why each contender's unit of work costs what it does.
 	Explanations []Explanation `json:"explanations,omitempty"`
 }
@@ -190,7 +190,7 @@ func (w *Workload) Entry(strategy string) *Entry {
 func (w *Workload) Noise() float64 {
 	for _, control := range w.Entries {
 		if original := w.Entry(control.Strategy); control.Control && len(control.Samples) > 0 && original != nil {
-			return verdict.Paired(control.Seconds(), original.Seconds(), verdict.Alpha).Spread(1)
+			return stats.Paired(control.Seconds(), original.Seconds(), stats.Alpha).Spread(1)
 		}
 	}
 	return 0

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/process"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/runfile"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -23,10 +23,10 @@ func (t *tuner) compilerRemarks(ctx context.Context) string {
 	}
 	flags := []string{"-buildvcs=false", "-o", filepath.Join(t.Dir, "remarks"), "-gcflags=" + t.module + "/...=-m -d=ssa/check_bce/debug=1"}
 	var remarks strings.Builder
-	cmd := process.Command(ctx, "go", slices.Concat(build, flags, t.target.Flags, []string{t.target.Package})...)
+	cmd := host.Command(ctx, "go", slices.Concat(build, flags, t.target.Flags, []string{t.target.Package})...)
 	cmd.Dir, cmd.Stderr = t.target.Dir, &remarks
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.Dir)
-	_ = process.Run(ctx, cmd) // the same code has just been built
+	_ = host.Run(ctx, cmd) // the same code has just been built
 	return remarks.String()
 }
 

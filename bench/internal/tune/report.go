@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -15,8 +15,8 @@ type Report struct {
 	trials         []*trial
 	hotLines       human.Table
 
-	leader   *trial           // of the screening, if it gained enough to be tried again
-	ratio    verdict.Estimate // of its time to the default's, in fresh rounds
+	leader   *trial         // of the screening, if it gained enough to be tried again
+	ratio    stats.Estimate // of its time to the default's, in fresh rounds
 	rounds   int
 	commands []string
 
@@ -24,7 +24,7 @@ type Report struct {
 }
 
 func (r *Report) confirmed() bool {
-	return r.leader != nil && verdict.Judge(r.ratio, leastGain) == verdict.Better && 1/r.ratio.Value > 1+leastGain
+	return r.leader != nil && stats.Judge(r.ratio, leastGain) == stats.Better && 1/r.ratio.Value > 1+leastGain
 }
 
 func (r *Report) String() string {

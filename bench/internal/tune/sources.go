@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/probe"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 )
@@ -27,7 +27,7 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 	if err := c.Supports(k); err != nil {
 		return nil, err
 	}
-	scratch, err := gobuild.NewScratch(ctx, "tune")
+	scratch, err := build.NewScratch(ctx, "tune")
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +46,9 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 		}
 		return nil
 	}
-	var standard *gobuild.Linker
-	t.open = func(ctx context.Context, each *trial, target gobuild.Target) error {
-		linker := &gobuild.Linker{Scratch: scratch, Target: target}
+	var standard *build.Linker
+	t.open = func(ctx context.Context, each *trial, target build.Target) error {
+		linker := &build.Linker{Scratch: scratch, Target: target}
 		standard = cmp.Or(standard, linker)
 		if err := linker.Link(ctx, 1); err != nil {
 			return err
@@ -61,7 +61,7 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 		each.side = &workerSide{linker, worker.Request{Contender: set.Label, Threads: c.Settings.Threads, Case: k}, check}
 		return nil
 	}
-	t.profile = func(ctx context.Context) (*flame.Recording, error) {
+	t.profile = func(ctx context.Context) (*profile.Recording, error) {
 		request := worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Case: k, Profile: profileTime}
 		reply, err := worker.Process(nil, standard.Binary(0))(ctx, request)
 		return reply.CPU, err
@@ -78,7 +78,7 @@ func Contender(ctx context.Context, c *problem.Contender, k problem.Case, o Opti
 
 // A workerSide is one build of this program, which times one contender.
 type workerSide struct {
-	*gobuild.Linker
+	*build.Linker
 	request worker.Request
 	check   func(problem.Answer) error
 }
@@ -102,11 +102,11 @@ func (t *tuner) findProgram(ctx context.Context) error {
 		return errors.New("tune needs the source, and this program does not know where it was built from")
 	}
 	main := strings.TrimSuffix(info.Path, ".test")
-	packages, err := t.List(ctx, gobuild.Target{Dir: root, Package: main})
+	packages, err := t.List(ctx, build.Target{Dir: root, Package: main})
 	if err != nil || len(packages) != 1 || packages[0].Error != nil {
 		return fmt.Errorf("tune needs the source: run it inside the module of %s", main)
 	}
-	t.module, t.target = packages[0].Module.Path, gobuild.Target{Dir: root, Package: main}
+	t.module, t.target = packages[0].Module.Path, build.Target{Dir: root, Package: main}
 	if within, err := filepath.Rel(root, packages[0].Dir); err == nil && filepath.IsLocal(within) {
 		t.target.Package = strings.TrimSuffix("./"+filepath.ToSlash(within), "/.")
 	}
@@ -114,8 +114,8 @@ func (t *tuner) findProgram(ctx context.Context) error {
 }
 
 // Benchmark tunes one ordinary benchmark of a package.
-func Benchmark(ctx context.Context, target gobuild.Target, pattern string, o Options) (*Report, error) {
-	scratch, err := gobuild.NewScratch(ctx, "tune")
+func Benchmark(ctx context.Context, target build.Target, pattern string, o Options) (*Report, error) {
+	scratch, err := build.NewScratch(ctx, "tune")
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func Benchmark(ctx context.Context, target gobuild.Target, pattern string, o Opt
 	if err != nil {
 		return nil, err
 	}
-	found, err := gobuild.One(all, pattern)
+	found, err := build.One(all, pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -137,11 +137,11 @@ func Benchmark(ctx context.Context, target gobuild.Target, pattern string, o Opt
 		name: found.Name, benchmark: found.Name, workload: tests.Package.ImportPath,
 		target: tests.Target, test: true, module: tests.Package.Module.Path,
 	}}
-	t.open = func(ctx context.Context, each *trial, target gobuild.Target) error {
+	t.open = func(ctx context.Context, each *trial, target build.Target) error {
 		each.side = tests.Rebuilt(target).On(tests.Run.Procs)
 		return each.side.Link(ctx, 1)
 	}
-	t.profile = func(ctx context.Context) (*flame.Recording, error) { return probe.CPU(ctx, found, profileTime, 0) }
+	t.profile = func(ctx context.Context) (*profile.Recording, error) { return probe.CPU(ctx, found, profileTime, 0) }
 	t.commands = func(each *trial, flags []string) []string {
 		return []string{
 			shellLine(slices.Concat(each.buildEnv, each.runEnv, []string{"go", "test"}, flags, []string{"-bench", pattern, tests.Package.ImportPath}, tests.Run.Args)),

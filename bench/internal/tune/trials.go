@@ -9,8 +9,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/turns"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
 )
 
 // Families are the kinds of trial.
@@ -29,7 +29,7 @@ type trial struct {
 
 	side      turns.Side
 	benchmark *turns.Benchmark
-	speedup   verdict.Estimate
+	speedup   stats.Estimate
 	failure   error
 }
 

@@ -14,11 +14,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
-	"github.com/tourbench/tourbench/bench/internal/gobuild"
+	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/turns"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 )
 
@@ -42,14 +42,14 @@ type Options struct {
 // A source is the code to tune: a contender, or a Go benchmark.
 type source struct {
 	name, workload string
-	target         gobuild.Target
+	target         build.Target
 	test           bool
 	benchmark      string // its name in a side
 	module         string
 	params         []problem.Param
 	// open links a trial's target once, checks it, and gives the trial its side.
-	open    func(ctx context.Context, t *trial, target gobuild.Target) error
-	profile func(ctx context.Context) (*flame.Recording, error)
+	open    func(ctx context.Context, t *trial, target build.Target) error
+	profile func(ctx context.Context) (*profile.Recording, error)
 	// commands returns the shell commands that build and run a trial.
 	commands func(t *trial, flags []string) []string
 }
@@ -58,7 +58,7 @@ type source struct {
 type tuner struct {
 	Options
 	source
-	*gobuild.Scratch
+	*build.Scratch
 	standard *trial
 }
 
@@ -129,7 +129,7 @@ func (t *tuner) screen(ctx context.Context, all []*trial) (passed []*trial) {
 	_ = contest.Play(ctx) // everything is linked, so only ctx can stop it
 	for i, each := range built {
 		if ratios := t.ratios(each, contest.Matches[i]); len(ratios) > 0 {
-			each.speedup = verdict.Median(ratios, verdict.Alpha).Inverse()
+			each.speedup = stats.Median(ratios, stats.Alpha).Inverse()
 			passed = append(passed, each)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 )
 
 func TestCombinedTakesTheBestSafeTrialOfEachFamily(t *testing.T) {
@@ -29,9 +29,9 @@ func TestCombinedTakesTheBestSafeTrialOfEachFamily(t *testing.T) {
 }
 
 func TestLuckCannotWin(t *testing.T) {
-	lucky := &trial{name: "lucky", speedup: verdict.Estimate{Value: 1.2}}
+	lucky := &trial{name: "lucky", speedup: stats.Estimate{Value: 1.2}}
 	r := Report{trials: []*trial{lucky}, leader: lucky}
-	for want, fresh := range map[string]verdict.Estimate{
+	for want, fresh := range map[string]stats.Estimate{
 		"Nothing beat the default: lucky led": {Value: 0.96, Low: 0.9, High: 1.02},
 		"The winner is lucky: 1.25x":          {Value: 0.8, Low: 0.7, High: 0.9},
 	} {

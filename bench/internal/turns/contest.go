@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 )
 
 // Grace is how far past its budget a contest goes, for the matches that have too few rounds for any verdict.
@@ -139,7 +139,7 @@ func (c *Contest) link(ctx context.Context, playing map[*table][]*Match) error {
 	wanted := map[Side]int{}
 	for t := range playing {
 		isAffordable := c.linking < c.Budget/4 && t.layouts < min(mostLayouts, mostBinaries/len(playing))
-		needsLayout := t.layouts == 0 || !c.OneLayout && (t.layouts < verdict.LeastRounds || isAffordable)
+		needsLayout := t.layouts == 0 || !c.OneLayout && (t.layouts < stats.LeastRounds || isAffordable)
 		if needsLayout {
 			t.layout = c.FirstLayout + t.layouts
 			t.layouts++

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -28,9 +28,9 @@ type Match struct {
 	Brief bool
 
 	Rounds    [][2]Reading
-	Finding   verdict.Finding // of the time
-	Faults    [2]*Fault       // either ends the match
-	Dismissed bool            // by a sieve
+	Finding   stats.Finding // of the time
+	Faults    [2]*Fault     // either ends the match
+	Dismissed bool          // by a sieve
 
 	method  method
 	reason  string  // for leaving the first method
@@ -57,7 +57,7 @@ func (m *Match) begin() {
 	// A call that is a turn by itself leaves no doubt about the paces.
 	calls := [2]int{m.Sides[Old].Pace.CallsIn(m.length), m.Sides[New].Pace.CallsIn(m.length)}
 	m.apart = min(calls[Old], calls[New]) == 1 && m.longestCall() > farApart*min(m.Sides[Old].Pace.perCall(), m.Sides[New].Pace.perCall())
-	m.Finding = verdict.Finding{Ratio: verdict.Unbounded(1), Verdict: verdict.Undecided}
+	m.Finding = stats.Finding{Ratio: stats.Unbounded(1), Verdict: stats.Undecided}
 }
 
 // Method says how the match was measured.
@@ -87,18 +87,18 @@ func roundToOneDigit(value float64) float64 {
 }
 
 // Samples returns one side's samples.
-func (m *Match) Samples(side int) []sample.Sample {
-	samples := make([]sample.Sample, len(m.Rounds))
+func (m *Match) Samples(side int) []record.Sample {
+	samples := make([]record.Sample, len(m.Rounds))
 	for i, round := range m.Rounds {
 		samples[i] = round[side].Sample
 	}
 	return samples
 }
 
-func (m *Match) observe(cost func(Reading) float64) (observed []verdict.Observation) {
+func (m *Match) observe(cost func(Reading) float64) (observed []stats.Observation) {
 	for _, round := range m.Rounds {
 		if before, after := cost(round[Old]), cost(round[New]); before > 0 && after > 0 {
-			observed = append(observed, verdict.Observation{Ratio: after / before, Layout: round[New].Layout})
+			observed = append(observed, stats.Observation{Ratio: after / before, Layout: round[New].Layout})
 		}
 	}
 	return observed
@@ -116,12 +116,12 @@ func (m *Match) Crowded() bool {
 }
 
 // Look judges the time, as one of so many rows.
-func (m *Match) Look(rows int) verdict.Finding {
-	accounts := [][]verdict.Observation{m.observe(Reading.Seconds)}
+func (m *Match) Look(rows int) stats.Finding {
+	accounts := [][]stats.Observation{m.observe(Reading.Seconds)}
 	if m.Crowded() {
 		accounts = append(accounts, m.observe(func(r Reading) float64 { return r.rawSeconds }))
 	}
-	found := verdict.Question{Threshold: m.Threshold, Rows: rows}.Look(accounts...)
+	found := stats.Question{Threshold: m.Threshold, Rows: rows}.Look(accounts...)
 	hasNoTime := len(accounts[0]) == 0
 	found.Settled = found.Settled || hasNoTime
 	return found
@@ -138,7 +138,7 @@ func (m *Match) review(rows int) {
 		m.done = true
 	case m.Brief && slices.ContainsFunc(m.Rounds, isUnremarkable):
 		m.done = true
-	case verdict.Due(rounds):
+	case stats.Due(rounds):
 		m.Brief = false
 		m.Finding = m.Look(rows)
 		m.done = m.Finding.Settled || rounds >= mostRounds
@@ -152,15 +152,15 @@ func isUnremarkable(round [2]Reading) bool {
 		return max(before, after) <= gross*min(before, after)+slack
 	}
 	const strayBytes = 8
-	allocsChange := math.Abs(round[New].Values[sample.AllocsUnit] - round[Old].Values[sample.AllocsUnit])
-	sameAllocs := allocsChange <= round[Old].Values[sample.AllocsUnit]/100
-	return sameAllocs && isNear(sample.TimeUnit, 0) && isNear(sample.BytesUnit, strayBytes)
+	allocsChange := math.Abs(round[New].Values[record.AllocsUnit] - round[Old].Values[record.AllocsUnit])
+	sameAllocs := allocsChange <= round[Old].Values[record.AllocsUnit]/100
+	return sameAllocs && isNear(record.TimeUnit, 0) && isNear(record.BytesUnit, strayBytes)
 }
 
 // need estimates the time that the match still takes to settle.
 func (m *Match) need() time.Duration {
 	rounds := float64(len(m.Rounds))
-	more := verdict.LeastRounds - rounds
+	more := stats.LeastRounds - rounds
 	switch {
 	case m.Brief:
 		more = 1
@@ -180,7 +180,7 @@ func byNeed(a, b *Match) int {
 
 // grace is the time past the budget that the match may use.
 func (m *Match) grace() time.Duration {
-	if len(m.Rounds) < verdict.LeastRounds {
+	if len(m.Rounds) < stats.LeastRounds {
 		return Grace
 	}
 	return 0

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // plain runs each side's test binary as go test does, one after the other.
@@ -21,7 +21,7 @@ func (plain) round(ctx context.Context, t *table, matches []*Match) {
 	const wantedRuns, shortest, longest = 50, 20 * time.Millisecond, 250 * time.Millisecond
 	length := min(max(t.Budget/time.Duration(wantedRuns*len(t.Matches)), shortest), longest)
 	began := t.Now()
-	var sets [2]*sample.Set
+	var sets [2]*record.Set
 	for _, side := range t.order() {
 		sets[side] = t.suites[side].runPlain(ctx, t.layout, length, t.Timeout)
 	}
@@ -41,15 +41,15 @@ func (plain) round(ctx context.Context, t *table, matches []*Match) {
 	}
 }
 
-func (s *Suite) runPlain(ctx context.Context, layout int, length, timeout time.Duration) *sample.Set {
+func (s *Suite) runPlain(ctx context.Context, layout int, length, timeout time.Duration) *record.Set {
 	side, ok := s.Side.(PlainSide)
 	if !ok {
-		return &sample.Set{Crash: "it can neither take turns nor run plainly"}
+		return &record.Set{Crash: "it can neither take turns nor run plainly"}
 	}
 	return side.RunPlain(ctx, layout, s.omit, length, timeout)
 }
 
-func readPlain(set *sample.Set, name string) (Reading, *Fault) {
+func readPlain(set *record.Set, name string) (Reading, *Fault) {
 	fault := &Fault{Kind: Crashed, Name: name, Message: cmp.Or(set.Crash, "it gave no result")}
 	var r Reading
 	for _, s := range set.Series {

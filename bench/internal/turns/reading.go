@@ -5,12 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // A Reading is one side's turns in a round, as one sample.
 type Reading struct {
-	sample.Sample
+	record.Sample
 	// rawSeconds is the time of a call with its waits for a core left in.
 	rawSeconds float64
 	// crowded says that several threads waited for cores. What they would have done otherwise is then an estimate.
@@ -18,11 +18,11 @@ type Reading struct {
 }
 
 // Seconds is the time of a call.
-func (r Reading) Seconds() float64 { return r.Values[sample.TimeUnit] }
+func (r Reading) Seconds() float64 { return r.Values[record.TimeUnit] }
 
 // sum adds turns up, and gives the figures that go test would print for them.
 func sum(taken []Turn, layout int) Reading {
-	r := Reading{Sample: sample.Sample{Layout: layout}}
+	r := Reading{Sample: record.Sample{Layout: layout}}
 	var allocs, bytes float64
 	var demand time.Duration
 	for _, t := range taken {
@@ -39,12 +39,12 @@ func sum(taken []Turn, layout int) Reading {
 	r.rawSeconds = max(seconds, r.Wall.Seconds()/calls)
 	r.crowded = demand > r.Wall*13/10 && r.Queued > r.Wall/10
 	r.Values = map[string]float64{
-		sample.TimeUnit:   seconds,
-		sample.AllocsUnit: math.Floor(allocs / calls),
-		sample.BytesUnit:  math.Floor(bytes / calls),
+		record.TimeUnit:   seconds,
+		record.AllocsUnit: math.Floor(allocs / calls),
+		record.BytesUnit:  math.Floor(bytes / calls),
 	}
 	if processed := taken[0].Processed; processed > 0 {
-		r.Values[sample.SpeedUnit] = float64(processed) / 1e6 / seconds
+		r.Values[record.SpeedUnit] = float64(processed) / 1e6 / seconds
 	}
 	for unit := range taken[0].Reported {
 		if value := reportedMean(taken, unit); !math.IsNaN(value) && !math.IsInf(value, 0) {
@@ -53,9 +53,9 @@ func sum(taken []Turn, layout int) Reading {
 	}
 	if nanoseconds, isOwn := r.Values["ns/op"]; isOwn {
 		delete(r.Values, "ns/op")
-		r.Values[sample.TimeUnit], r.rawSeconds = nanoseconds/1e9, nanoseconds/1e9
+		r.Values[record.TimeUnit], r.rawSeconds = nanoseconds/1e9, nanoseconds/1e9
 		if nanoseconds == 0 { // that is how a benchmark says that its time means nothing
-			delete(r.Values, sample.TimeUnit)
+			delete(r.Values, record.TimeUnit)
 		}
 	}
 	return r

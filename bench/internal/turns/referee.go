@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
-	"github.com/tourbench/tourbench/bench/internal/verdict"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 )
 
 // trustedTurn is long enough to need no referee, and so is a single call of trustedCall.
@@ -70,7 +70,7 @@ func (h hearing) hasAgreed() bool { return len(h) > 0 && len(h.standing()) == 0 
 // isUpheld tells a fault of short turns from noise, which on a busy host can object three times in a row too, but seldom alike.
 func (h hearing) isUpheld() bool {
 	const fewestVotes, alike = 3, 0.8
-	const mostVotes = verdict.LeastRounds - 1 // so that it is over by the first look, even where a long turn was the first round
+	const mostVotes = stats.LeastRounds - 1 // so that it is over by the first look, even where a long turn was the first round
 	return len(h) >= fewestVotes && slices.ContainsFunc(h.standing(), func(sizes []float64) bool {
 		isGross := slices.Min(sizes) > math.Ln2
 		return isGross || slices.Min(sizes) > alike*slices.Max(sizes) || len(h) == mostVotes
@@ -93,8 +93,8 @@ func objectionsTo(short, long [2]Reading) objections {
 	return objections{
 		check(short[Old].Seconds(), long[Old].Seconds(), timeTolerance),
 		check(short[New].Seconds(), long[New].Seconds(), timeTolerance),
-		check(short[Old].Values[sample.AllocsUnit], long[Old].Values[sample.AllocsUnit], allocsTolerance),
-		check(short[New].Values[sample.AllocsUnit], long[New].Values[sample.AllocsUnit], allocsTolerance),
+		check(short[Old].Values[record.AllocsUnit], long[Old].Values[record.AllocsUnit], allocsTolerance),
+		check(short[New].Values[record.AllocsUnit], long[New].Values[record.AllocsUnit], allocsTolerance),
 		check(short[New].Seconds()/short[Old].Seconds(), long[New].Seconds()/long[Old].Seconds(), ratioTolerance),
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // A Side is one build of some benchmarks.
@@ -20,7 +20,7 @@ type Side interface {
 type PlainSide interface {
 	Side
 	// RunPlain runs each benchmark for a length of time. Silence for longer than limit is a crash.
-	RunPlain(ctx context.Context, layout int, omit []string, length, limit time.Duration) *sample.Set
+	RunPlain(ctx context.Context, layout int, omit []string, length, limit time.Duration) *record.Set
 }
 
 // A Process is a side that is running. Each method waits at most limit for a call, and then returns a Fault.

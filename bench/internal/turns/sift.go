@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // A Sieve ends the matches that show no sign of a difference, where only differences are wanted.
@@ -42,7 +42,7 @@ func (m *Match) mayDifferIn(unit string) bool {
 	logs := make([]float64, len(m.Rounds))
 	for i, round := range m.Rounds {
 		before, after := round[Old].Values[unit], round[New].Values[unit]
-		if unit == sample.AllocsUnit || unit == sample.BytesUnit { // which may be 0
+		if unit == record.AllocsUnit || unit == record.BytesUnit { // which may be 0
 			before, after = max(before, 0.5), max(after, 0.5)
 		}
 		if before != after {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // A Suite is a side, and what it showed when it ran by itself.
@@ -27,7 +27,7 @@ type Benchmark struct {
 	Failure, Skip string
 	Pace          Pace
 	Procs         int
-	Glance        sample.Sample
+	Glance        record.Sample
 	Suite         *Suite
 }
 

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/process"
 )
 
 // Command is the hidden command that makes a program its own worker.
@@ -85,11 +85,11 @@ func Process(env []string, argv ...string) Runner {
 			return reply, err
 		}
 		var output bytes.Buffer
-		var complaints process.Log
-		cmd := process.Command(ctx, argv[0], append(slices.Clone(argv[1:]), Command)...)
+		var complaints host.Log
+		cmd := host.Command(ctx, argv[0], append(slices.Clone(argv[1:]), Command)...)
 		cmd.Env = append(cmd.Environ(), env...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(request), &output, &complaints
-		runErr := process.Run(ctx, cmd)
+		runErr := host.Run(ctx, cmd)
 		_, text, replied := bytes.Cut(output.Bytes(), []byte(marker))
 		switch {
 		case ctx.Err() != nil:

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/meter"
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/process"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
@@ -30,20 +29,20 @@ type Resident struct {
 	kill       context.CancelFunc
 	requests   io.WriteCloser
 	replies    *bufio.Reader
-	complaints process.Log
+	complaints host.Log
 	visited    bool
 }
 
 // StartResident starts a worker for the contender and the case of a request. Each answer is handed to check.
 func StartResident(ctx context.Context, binary string, env []string, r Request, check func(problem.Answer) error) (*Resident, error) {
 	ctx, kill := context.WithCancel(ctx)
-	w := &Resident{request: r, check: check, cmd: process.Command(ctx, binary, Command), kill: kill}
+	w := &Resident{request: r, check: check, cmd: host.Command(ctx, binary, Command), kill: kill}
 	w.cmd.Env, w.cmd.Stderr = append(w.cmd.Env, env...), &w.complaints
 	requests, requestsErr := w.cmd.StdinPipe()
 	replies, repliesErr := w.cmd.StdoutPipe()
 	err := cmp.Or(requestsErr, repliesErr)
 	if err == nil {
-		err = process.Start(w.cmd)
+		err = host.Start(w.cmd)
 	}
 	if err != nil {
 		kill()
@@ -82,7 +81,7 @@ func (w *Resident) ask(r Request) (reply Reply, err error) {
 	for {
 		line, err := w.replies.ReadString('\n')
 		if err != nil {
-			exit := process.Wait(w.cmd)
+			exit := host.Wait(w.cmd)
 			return reply, crash(exit, w.complaints.Cause())
 		}
 		if text, isReply := strings.CutPrefix("\n"+line, marker); isReply {
@@ -97,7 +96,7 @@ func (w *Resident) Leave(time.Duration) (turns.Turn, error) { return turns.Turn{
 // Close is that of turns.Process.
 func (w *Resident) Close() {
 	w.kill()
-	_ = process.Wait(w.cmd) // it has been killed, or has been waited for
+	_ = host.Wait(w.cmd) // it has been killed, or has been waited for
 }
 
 // takeTurn is the worker's side of Take.
@@ -109,12 +108,12 @@ func takeTurn(ctx context.Context, o turns.Order, call measure.Call) (t turns.Tu
 	defer runtime.UnlockOSThread()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	cpu, queued, began := meter.ProcessCPU(), meter.Queued(), time.Now()
+	cpu, queued, began := host.ProcessCPU(), host.Queued(), time.Now()
 	for ; t.Calls < o.Calls && err == nil; t.Calls++ {
 		_, err = call(ctx)
 	}
 	t.Wall = time.Since(began)
-	t.Queued, t.CPU = min(meter.Queued()-queued, t.Wall), meter.ProcessCPU()-cpu
+	t.Queued, t.CPU = min(host.Queued()-queued, t.Wall), host.ProcessCPU()-cpu
 	t.Demand, t.Core = t.CPU+t.Queued, turns.AnyCore
 	runtime.ReadMemStats(&after)
 	t.Allocs, t.Bytes = float64(after.Mallocs-before.Mallocs), float64(after.TotalAlloc-before.TotalAlloc)

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/flame"
 	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/internal/human"
 )
@@ -41,7 +41,7 @@ type Reply struct {
 	Reading      measure.Reading
 	Turn         turns.Turn
 	Answer       problem.Answer
-	CPU, Allocs  *flame.Recording
+	CPU, Allocs  *profile.Recording
 }
 
 // ErrTimedOut marks a call that passed its limit.
@@ -138,7 +138,7 @@ func work(ctx context.Context, problems problem.Set, r Request, beat func()) (re
 		return binding.Call(ctx)
 	}
 	if r.Profile > 0 {
-		reply.CPU, reply.Allocs, err = flame.Record(ctx, r.Profile, call)
+		reply.CPU, reply.Allocs, err = profile.Record(ctx, r.Profile, call)
 		return reply, err
 	}
 	if r.Turn != nil {

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/sample"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
@@ -97,8 +97,8 @@ func (s *Side) start(layout int, omit []string) *process {
 }
 
 // RunPlain is that of turns.PlainSide.
-func (s *Side) RunPlain(_ context.Context, layout int, omit []string, length, limit time.Duration) *sample.Set {
-	set, p := new(sample.Set), s.start(layout, omit)
+func (s *Side) RunPlain(_ context.Context, layout int, omit []string, length, limit time.Duration) *record.Set {
+	set, p := new(record.Set), s.start(layout, omit)
 	for _, b := range s.Benchmarks {
 		if slices.Contains(omit, b.Name) {
 			continue
@@ -108,8 +108,8 @@ func (s *Side) RunPlain(_ context.Context, layout int, omit []string, length, li
 			break
 		}
 		t := p.run(max(1, int(length.Seconds()/b.Call)), 0)
-		taken := sample.Sample{Calls: t.Calls, Values: map[string]float64{sample.TimeUnit: t.Wall.Seconds() / float64(t.Calls)}}
-		set.Series = append(set.Series, &sample.Series{ID: sample.ID{Name: b.Name}, Samples: []sample.Sample{taken}})
+		taken := record.Sample{Calls: t.Calls, Values: map[string]float64{record.TimeUnit: t.Wall.Seconds() / float64(t.Calls)}}
+		set.Series = append(set.Series, &record.Series{ID: record.ID{Name: b.Name}, Samples: []record.Sample{taken}})
 	}
 	return set
 }

@@ -1,0 +1,127 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/turns"
+	"github.com/tourbench/tourbench/internal/human"
+)
+
+// Build links the tests of each package that a target names and that has any.
+func (s *Scratch) Build(ctx context.Context, t Target) ([]*Tests, error) {
+	if err := t.Check(); err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(strings.TrimSuffix(t.Package, "/...")); err == nil && !filepath.IsAbs(t.Package) {
+		t.Package = "./" + t.Package
+	}
+	packages, err := s.List(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	var all []*Tests
+	for _, p := range packages {
+		if p.Error != nil {
+			return nil, errors.New(human.Line(p.Error.Err))
+		}
+		if p.HasTests() {
+			all = append(all, s.Tests(t, p))
+			if err := all[len(all)-1].Link(ctx, 1); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("--package must name a package with tests, and %s names none", t.Package)
+	}
+	return all, nil
+}
+
+// Check refuses the patterns that go test would.
+func (r Run) Check() error {
+	if _, err := regexp.Compile(r.Bench); err != nil {
+		return fmt.Errorf("--bench: %w", err)
+	}
+	if _, err := regexp.Compile(r.Skip); err != nil {
+		return fmt.Errorf("--skip: %w", err)
+	}
+	return nil
+}
+
+var listedBenchmark = regexp.MustCompile(`(?m)^Benchmark\S*$`)
+
+// NoMatch returns the error for a pattern that matches nothing, with the benchmarks that there are.
+func NoMatch(ctx context.Context, pattern string, all ...*Tests) error {
+	var names []string
+	for _, t := range all {
+		listed, _ := host.Output(ctx, t.Package.Dir, t.Run.RunEnv, t.Binary(0), "-test.list=^Benchmark") // with none listed, the message says so
+		names = append(names, listedBenchmark.FindAllString(listed, -1)...)
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("no benchmark matches %q: there are none", pattern)
+	}
+	return fmt.Errorf("no benchmark matches %q; there are %s", pattern, human.Some(names))
+}
+
+// A Found is one benchmark, with its binary.
+type Found struct {
+	*turns.Benchmark
+	Tests *Tests
+}
+
+// Find builds and surveys the packages of a target, on each number of processors. It is an error if nothing matches.
+func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
+	all, err := s.Build(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	var found []Found
+	for _, built := range all {
+		for _, procs := range t.Processors() {
+			tests := built.On(procs)
+			suite := turns.Survey(ctx, tests, turns.WallClock, t.Limit())
+			if suite.Crash != "" {
+				suite.Benchmarks = append(suite.Benchmarks, &turns.Benchmark{Name: "(the test binary)", Failure: suite.Crash, Suite: suite})
+			}
+			for _, b := range suite.Benchmarks {
+				found = append(found, Found{b, tests})
+			}
+		}
+	}
+	if len(found) == 0 && ctx.Err() == nil {
+		return nil, NoMatch(ctx, t.Bench, all...)
+	}
+	if ctx.Err() == nil && !slices.ContainsFunc(found, func(f Found) bool { return f.Skip == "" }) {
+		return nil, fmt.Errorf("every benchmark skips itself; %s says: %s", found[0].Name, found[0].Skip)
+	}
+	return found, ctx.Err()
+}
+
+// One narrows what a pattern found to a single benchmark.
+func One(found []Found, pattern string) (Found, error) {
+	var names []string
+	var named []Found
+	for _, f := range found {
+		if len(found) == 1 || f.Name == strings.TrimPrefix(pattern, "Benchmark") {
+			named = append(named, f)
+		}
+		names = append(names, f.Name)
+	}
+	switch {
+	case len(named) == 0:
+		return Found{}, fmt.Errorf("%q matches several benchmarks; name one of %s", pattern, human.Some(names))
+	case len(named) > 1:
+		return Found{}, fmt.Errorf("%s is there %d times; give one package, and one number with --cpu", named[0].Name, len(named))
+	case named[0].Skip != "":
+		return Found{}, fmt.Errorf("%s skips itself: %s", named[0].Name, named[0].Skip)
+	}
+	return named[0], nil
+}

@@ -1,0 +1,60 @@
+package build
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the compiler")
+	}
+	for _, test := range []bool{false, true} {
+		scratch, err := NewScratch(t.Context(), "testing")
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(scratch.Remove)
+		l := Linker{Scratch: scratch, Target: Target{Dir: t.TempDir(), Package: "."}, Test: test}
+		write := func(name, text string) {
+			name = filepath.Join(l.Target.Dir, name)
+			if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		const inner = "package inner\n\n//go:noinline\nfunc N() int { return 1 }\n"
+		write("go.mod", "module subject\n")
+		write("main.go", "package main\n\nimport \"subject/inner\"\n\nfunc main() { println(inner.N()) }\n")
+		write("main_test.go", "package main\n")
+		write("inner/inner.go", inner)
+		if err := l.Link(t.Context(), 2); err != nil {
+			t.Fatal(err)
+		}
+		first, _ := os.ReadFile(l.Binary(0))
+		second, _ := os.ReadFile(l.Binary(1))
+		twin := Linker{Scratch: scratch, Target: l.Target, Test: test}
+		if err := twin.Link(t.Context(), 1); err != nil {
+			t.Fatal(err)
+		}
+		if again, _ := os.ReadFile(twin.Binary(0)); !bytes.Equal(first, again) {
+			t.Error("two linkers of the same code gave it different layouts")
+		}
+		if bytes.Equal(first, second) {
+			t.Error("two layouts gave the same binary")
+		}
+		unchanged := scratch.Watch(t.Context(), l.Target)
+		if err := unchanged(); err != nil {
+			t.Error(err)
+		}
+		write("inner/inner.go", strings.Replace(inner, "1", "2", 1))
+		if err := unchanged(); err == nil || !strings.Contains(err.Error(), "source changed") {
+			t.Errorf("after an edit: %v", err)
+		}
+	}
+}

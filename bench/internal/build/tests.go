@@ -1,0 +1,72 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	"github.com/tourbench/tourbench/bench/internal/agent"
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/turns"
+)
+
+// Tests is a package's test binary, under one layout or more. It is a turns.PlainSide.
+type Tests struct {
+	*Linker
+	Package Package
+	Run     Run
+}
+
+// Tests prepares to link the tests of a package that List returned.
+func (s *Scratch) Tests(t Target, p Package) *Tests {
+	t.Package = p.ImportPath
+	return &Tests{Linker: &Linker{Scratch: s, Target: t, Test: true}, Package: p, Run: t.Run}
+}
+
+// Rebuilt returns the same tests under another target. It shares the binaries if the build is the same.
+func (t *Tests) Rebuilt(target Target) *Tests {
+	other := t.Tests(target, t.Package)
+	if slices.Equal(target.Flags, t.Flags) && slices.Equal(target.Env, t.Env) {
+		other.Linker = t.Linker
+	}
+	return other
+}
+
+// On returns the same binaries, to be run on so many processors, or on all if that is 0.
+func (t *Tests) On(procs int) *Tests {
+	other := *t
+	other.Run.Procs = procs
+	return &other
+}
+
+func (t *Tests) command(ctx context.Context, layout int, args ...string) *exec.Cmd {
+	own := []string{"-test.run=^$", "-test.bench=" + cmp.Or(t.Run.Bench, "."), "-test.skip=" + t.Run.Skip}
+	cmd := host.Command(ctx, t.Binary(layout), slices.Concat(own, args, t.Run.Args)...)
+	host.InDir(cmd, t.Package.Dir, t.Run.RunEnv...)
+	if t.Run.Procs > 0 {
+		cmd.Env = append(cmd.Env, fmt.Sprint("GOMAXPROCS=", t.Run.Procs))
+	}
+	return cmd
+}
+
+// WhyPlain says why the binary cannot take turns. It is empty if it can.
+func (t *Tests) WhyPlain() string {
+	if length, _ := valueOf(t.Run.Args, "test.benchtime"); length != "" {
+		return "-benchtime sets the length of each run"
+	}
+	return t.refusal
+}
+
+// Start is that of turns.Side.
+func (t *Tests) Start(ctx context.Context, layout int, omit []string) (turns.Process, error) {
+	if t.WhyPlain() != "" {
+		return nil, turns.ErrPlainOnly
+	}
+	p, err := agent.Start(ctx, func(ctx context.Context) *exec.Cmd { return t.command(ctx, layout) }, omit)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}

@@ -1,0 +1,58 @@
+package gate
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"os"
+	"testing"
+)
+
+// A printed comparison is its JSON, as a script reads it.
+type printed struct {
+	Rows     []map[string]json.RawMessage
+	Warnings []string
+	Summary  string
+}
+
+func decode(t *testing.T, data []byte, err error) (p printed) {
+	t.Helper()
+	if err == nil {
+		err = json.Unmarshal(data, &p)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestAReleasedComparisonOpensAndPrintsTheSameFields(t *testing.T) {
+	c, err := Run(t.Context(), "testdata/40349b4/old.txt", "testdata/40349b4/new.txt", Options{Threshold: 0.05})
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := json.Marshal(c)
+	now := decode(t, data, err)
+	for _, file := range []string{"stored.json", "revisions.json"} {
+		data, err := os.ReadFile("testdata/40349b4/" + file)
+		then := decode(t, data, err)
+		if len(now.Rows) != len(then.Rows) || now.Summary == "" || now.Warnings == nil {
+			t.Fatalf("%s has %d rows, and now there is %+v", file, len(then.Rows), now)
+		}
+		for i, row := range then.Rows {
+			for field := range maps.Keys(row) {
+				if now.Rows[i][field] == nil {
+					t.Errorf("row %d has lost the field %s", i, field)
+				}
+			}
+			var before, after float64
+			if json.Unmarshal(row["old"], &before) != nil || json.Unmarshal(now.Rows[i]["old"], &after) != nil {
+				t.Fatalf("row %d has no old value", i)
+			}
+			sameRow := string(row["name"])+string(row["unit"]) == string(now.Rows[i]["name"])+string(now.Rows[i]["unit"])
+			if !sameRow || math.Abs(after-before) > 1e-9*before {
+				t.Errorf("%s: row %d was %s, and is %s", file, i, row, now.Rows[i])
+			}
+		}
+	}
+}

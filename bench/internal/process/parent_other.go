@@ -1,8 +1,0 @@
-//go:build unix && !linux
-
-package process
-
-import "syscall"
-
-// dieWithParent has no counterpart here. A worker also ends when its parent's pipe closes.
-func dieWithParent(*syscall.SysProcAttr) {}

@@ -1,0 +1,58 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the simulation takes seconds")
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for name, estimate := range map[string]func(a, b []float64, alpha float64) Estimate{"paired": Paired, "unpaired": Unpaired} {
+		for _, n := range []int{6, 40} {
+			const trials, truth = 500, 1.3
+			missed, decided := 0, 0
+			for range trials {
+				a, b := make([]float64, n), make([]float64, n)
+				for i := range a { // noise that only adds time, with a long tail
+					a[i], b[i] = truth*math.Exp(random.ExpFloat64()/20), math.Exp(random.ExpFloat64()/20)
+				}
+				e := estimate(a, b, Alpha)
+				if e.Low > truth || e.High < truth || !e.Bounded() {
+					missed++
+				}
+				if e.Low > 1 {
+					decided++
+				}
+			}
+			if missed > trials*7/100 || decided < trials*9/10 {
+				t.Errorf("%s, %d samples: %d of %d intervals missed, and %d showed the difference", name, n, missed, trials, decided)
+			}
+		}
+	}
+}
+
+func TestJudge(t *testing.T) {
+	for ratio, want := range map[Estimate]Verdict{
+		{1.08, 1.06, 1.10}: Worse, {1.01, 1.005, 1.02}: Same, {1.03, 0.99, 1.07}: Undecided, {0.9, 0.8, 0.99}: Better, Unbounded(2): Undecided,
+	} {
+		if got := Judge(ratio, 0.05); got != want {
+			t.Errorf("%v is %s, want %s", ratio, got, want)
+		}
+	}
+}
+
+func TestFewSamplesEarnNoNarrowInterval(t *testing.T) {
+	a, b := []float64{3, 1, 2}, []float64{1, 1, 1}
+	paired, unpaired := Paired(a, b, Alpha), Unpaired(a, b, Alpha)
+	if paired.Low >= 1 || paired.High <= 3 || unpaired.Bounded() {
+		t.Errorf("%+v and %+v", paired, unpaired)
+	}
+	Median(a, Alpha)
+	if a[0] != 3 {
+		t.Error("the samples were sorted in place, which breaks their pairing")
+	}
+}
