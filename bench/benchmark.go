@@ -1,24 +1,25 @@
 package bench
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
-	"github.com/tourbench/tourbench/bench/internal/measure"
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/store"
 	"github.com/tourbench/tourbench/bench/internal/worker"
-	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
 func open(tb testing.TB, p Any) problem.Set {
 	tb.Helper()
-	set, err := problem.Open(p.Seal())
+	set, err := problem.Open(p)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -32,9 +33,10 @@ func Test(t *testing.T, p Any) {
 	if testing.Short() {
 		effort = problem.Quick
 	}
-	for c, v := range race.Verify(t.Context(), worker.Here(set), set.Contenders(), effort, 0) {
+	verifier := worker.Verifier{Place: worker.Here{Problems: set}, Effort: effort}
+	for _, c := range set.Contenders() {
 		t.Run(c.Name, func(t *testing.T) {
-			for _, failure := range v.Failures {
+			for _, failure := range verifier.Verify(t.Context(), c).Failures {
 				t.Error(failure)
 			}
 		})
@@ -52,6 +54,7 @@ func Benchmark(b *testing.B, p Any) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	declareUnits(set[0])
 	for _, w := range workloads {
 		for _, c := range set.Contenders() {
 			if slices.Contains(w.Skip, c.Name) {
@@ -95,31 +98,18 @@ func benchmarkCases(p *problem.Problem) (workloads []problem.Workload, _ error) 
 func Tour(b *testing.B, s tour.Strategy, board tour.Board) {
 	b.Helper()
 	c, err := boardCase(board)
-	benchmarkOne(b, Tours(), tourVariant(s), c, err)
-}
-
-// Walk benchmarks s on a published walk, such as A336402 or A330979:1000000, and reports steps,
-// squares examined and cycles per step. It fails on a wrong term.
-func Walk(b *testing.B, s queen.Strategy, walk string) {
-	b.Helper()
-	c, err := findWalk(walk)
-	benchmarkOne(b, Walks(), walkVariant(s), c, err)
-}
-
-// benchmarkOne times a variant that may share its name with one of the problem's, which serve as references.
-func benchmarkOne[In, Out any](b *testing.B, p Problem[In, Out], v Variant[In, Out], c Case[In, Out], err error) {
-	b.Helper()
 	if err != nil {
 		b.Fatal(err)
 	}
-	if err := v.supports(c.Input); err != nil {
+	if err := s.Supports(board); err != nil {
 		b.Skip(err)
 	}
-	k, err := p.foundCase(c)
+	tours := Tours() // whose strategies serve as references, even if s has the name of one
+	k, err := tours.foundCase(c)
 	if err != nil {
 		b.Fatal(err)
 	}
-	benchmark(b, &problem.Contender{Variant: p.eraseVariant(v), Problem: open(b, p)[0], Label: v.Name}, k)
+	benchmark(b, &problem.Contender{Variant: tours.eraseVariant(tourVariant(s)), Problem: open(b, tours)[0], Label: s.Info().Name}, k)
 }
 
 func benchmark(b *testing.B, c *problem.Contender, k problem.Case) {
@@ -129,20 +119,61 @@ func benchmark(b *testing.B, c *problem.Contender, k problem.Case) {
 		b.Fatal(err)
 	}
 	b.ReportAllocs()
-	reading, err := measure.Time(b.Context(), binding.Call, b.Loop, nil)
-	if err != nil {
-		b.Fatal(err)
-	}
+	var work uint64
+	meter := host.Open()
+	defer meter.Close()
+	counted := meter.Measure(func() {
+		for b.Loop() {
+			if work, err = binding.Call(b.Context()); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 	answer, err := binding.Answer(true)
-	if err == nil && k.Known == nil && answer.Source == "" {
-		err = race.CrossCheck(b.Context(), c, k, answer)
+	if err == nil && k.Known == nil {
+		err = crossCheck(b.Context(), c, k, answer)
 	}
 	if err != nil {
 		b.Fatal(err)
 	}
-	w, entry := runfile.Workload{Answer: answer.Text, Problem: c.Problem.Describe()}, c.Entry()
-	entry.Work = reading.Work
-	for _, metric := range w.Figures(entry, reading.Sample) {
-		b.ReportMetric(metric.Value, metric.Unit)
+	w, entry, calls := record.Workload{Answer: answer.Text, Problem: c.Problem.Describe()}, c.Entry(), float64(b.N)
+	entry.Work = work
+	sample := record.Sample{GHz: counted.GHz, Instructions: counted.Instructions / calls, BranchMisses: counted.BranchMisses / calls}
+	cycles := counted.Cycles / calls
+	if sample.CycleSource() == record.Estimate { // the timer leaves out the pauses for another side's turns
+		cycles = counted.GHz * float64(b.Elapsed().Nanoseconds()) / calls
+	}
+	for _, figure := range w.Figures(entry, sample, cycles, sample.CycleSource()) {
+		b.ReportMetric(figure.Value, figure.Unit)
+	}
+}
+
+// crossCheck sets an answer against those of the other variants.
+func crossCheck(ctx context.Context, c *problem.Contender, k problem.Case, answer problem.Answer) error {
+	agreeing, err := c.Problem.Settle(k, []problem.Vote{{Contender: c, Answer: answer}}, func(other *problem.Contender) (problem.Answer, error) {
+		side := worker.Side{Place: worker.Here{Problems: problem.Set{c.Problem}}, Job: worker.JobFor(other, k)}
+		return side.Answer(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	return c.Problem.Check(answer, agreeing[0].Answer)
+}
+
+// declareUnits says what the metrics of a problem mean, for whatever reads the benchmarks' text.
+func declareUnits(p *problem.Problem) {
+	w := record.Workload{Answer: "2", Problem: p.Describe()}
+	var declared []record.Metric
+	for _, c := range (problem.Set{p}).Contenders() {
+		entry := c.Entry()
+		entry.Work = 1
+		for _, source := range []record.CycleSource{record.Counters, record.Estimate} {
+			for _, figure := range w.Figures(entry, record.Sample{}, 1, source) {
+				if !slices.Contains(declared, figure.Metric) {
+					declared = append(declared, figure.Metric)
+					fmt.Println(strings.TrimSpace(store.UnitLine(figure.Metric)))
+				}
+			}
+		}
 	}
 }

@@ -6,5 +6,5 @@
 // examples/queens is a whole example.
 //
 // [Tours], [Walks] and [Graphs] are the built-in problems, and take strategies of your own.
-// [Run] races the first two inside the caller's process, and [Tour] and [Walk] time one strategy.
+// [Run] races the first two inside the caller's process, and [Tour] times one strategy.
 package bench

@@ -14,25 +14,25 @@ import (
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// Seal implements [Any].
-func (p Problem[In, Out]) Seal() problem.Sealed {
+// Erased checks the problem, and returns it in the harness's own terms. It makes a Problem an [Any].
+func (p Problem[In, Out]) Erased() (*problem.Problem, error) {
 	if err := p.validate(); err != nil {
-		return problem.Seal(nil, err)
+		return nil, err
 	}
 	if p.Equal == nil {
 		p.Equal = func(got, want Out) bool { return reflect.DeepEqual(got, want) }
 	}
 	p.Unit = cmp.Or(p.Unit, "step")
 	erased := &problem.Problem{
-		Problem: runfile.Problem{
-			Name: p.Name, Heading: p.heading, About: p.About, Key: cmp.Or(p.key, "case"), Counts: p.counts, Unit: p.Unit,
-			Picture: (*runfile.Picture)(p.Picture), History: p.history, InSteps: p.inSteps,
+		Problem: record.Problem{
+			Name: p.Name, Heading: p.Heading, About: p.About, Key: cmp.Or(p.Key, "case"), Counts: p.Counts, Unit: p.Unit,
+			Picture: (*record.Picture)(p.Picture), History: p.History, Story: p.Story, InSteps: p.InSteps,
 		},
-		Kernels: p.kernels, OwnSuite: p.verify != nil, Placeholders: p.placeholders,
+		Kernels: p.Kernels, Small: p.Small,
 		Suite: p.suite, Find: p.findCase, Typical: p.typicalCase, Same: p.same,
 	}
 	for _, v := range p.Variants {
@@ -41,6 +41,9 @@ func (p Problem[In, Out]) Seal() problem.Sealed {
 	if p.Depths != nil {
 		erased.Depths = p.depths
 	}
+	if p.Least != nil {
+		erased.Least = p.least
+	}
 	if p.Args != nil {
 		erased.Adopt = p.adopt
 		for _, c := range p.Cases {
@@ -48,12 +51,27 @@ func (p Problem[In, Out]) Seal() problem.Sealed {
 		}
 		erased.Placeholders = slices.Compact(slices.Sorted(slices.Values(erased.Placeholders)))
 	}
-	return problem.Seal(erased, nil)
+	return erased, nil
 }
 
-func (p Problem[In, Out]) suiteRows(name string) (rows []row) {
-	if p.rows != nil {
-		return p.rows(name)
+// verifiedCases returns those that Verified names, or else the Cases.
+func (p Problem[In, Out]) verifiedCases() (cases []Case[In, Out], _ error) {
+	if len(p.Verified) == 0 {
+		return p.Cases, nil
+	}
+	for _, name := range p.Verified {
+		c, err := p.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, c)
+	}
+	return cases, nil
+}
+
+func (p Problem[In, Out]) planned(name string) (rows []Workload) {
+	if p.Plan != nil {
+		return p.Plan(name)
 	}
 	if name == problem.BenchmarkSuite {
 		name = "quick"
@@ -64,19 +82,19 @@ func (p Problem[In, Out]) suiteRows(name string) (rows []row) {
 	}
 	for _, c := range p.Cases {
 		if !ok || slices.Contains(names, c.Name) {
-			rows = append(rows, row{name: c.Name})
+			rows = append(rows, Workload{Case: c.Name})
 		}
 	}
 	return rows
 }
 
 func (p Problem[In, Out]) suite(name string) (workloads []problem.Workload, _ error) {
-	for _, r := range p.suiteRows(name) {
-		k, err := p.findCase(r.name)
+	for _, r := range p.planned(name) {
+		k, err := p.findCase(r.Case)
 		if err != nil {
 			return nil, err
 		}
-		workloads = append(workloads, problem.Workload{Case: k, Skip: r.skip, Add: r.add})
+		workloads = append(workloads, problem.Workload{Case: k, Skip: r.Skip, Add: r.Add})
 	}
 	return workloads, nil
 }
@@ -93,14 +111,14 @@ func (p Problem[In, Out]) findCase(text string) (problem.Case, error) {
 	if c, ok := p.listed(text); ok {
 		return p.eraseCase(c), nil
 	}
-	if p.find == nil {
+	if p.Find == nil {
 		var names []string
 		for _, c := range p.Cases {
 			names = append(names, c.Name)
 		}
 		return problem.Case{}, fmt.Errorf("%s has no case %q: choose from %s", p.Name, text, human.Line(strings.Join(names, ", ")))
 	}
-	c, err := p.find(text)
+	c, err := p.Find(text)
 	if err != nil {
 		return problem.Case{}, err
 	}
@@ -135,23 +153,28 @@ func (p Problem[In, Out]) restore(k problem.Case) (c Case[In, Out], err error) {
 
 // typicalCase is the last case of the quick suite that the variant supports.
 func (p Problem[In, Out]) typicalCase(v *problem.Variant) (name string) {
-	if p.typical != nil {
-		return p.typical(v.Tree)
+	if p.Typical != nil {
+		return p.Typical(v.Tree)
 	}
-	for _, r := range p.suiteRows("quick") {
-		if name == "" || v.Supports(problem.Case{Name: r.name}) == nil {
-			name = r.name
+	for _, r := range p.planned("quick") {
+		if name == "" || p.supportsNamed(v, r.Case) {
+			name = r.Case
 		}
 	}
 	return name
 }
 
-func (p Problem[In, Out]) depths(_ context.Context, trees []string) (all []runfile.Depths) {
-	name := p.depthCase
-	if rows := p.suiteRows("quick"); name == "" && len(rows) > 0 {
-		name = rows[0].name
+func (p Problem[In, Out]) supportsNamed(v *problem.Variant, name string) bool {
+	k, err := p.findCase(name)
+	return err == nil && v.Supports(k) == nil
+}
+
+func (p Problem[In, Out]) depths(_ context.Context, trees []string) (all []record.Depths) {
+	quick := p.planned("quick")
+	if len(quick) == 0 {
+		return nil
 	}
-	k, findErr := p.findCase(name)
+	k, findErr := p.findCase(quick[0].Case)
 	c, restoreErr := p.restore(k)
 	if findErr != nil || restoreErr != nil {
 		return nil
@@ -161,22 +184,30 @@ func (p Problem[In, Out]) depths(_ context.Context, trees []string) (all []runfi
 		if end := slices.IndexFunc(nodes, func(n float64) bool { return !(n >= 1) }); end >= 0 {
 			nodes = nodes[:end]
 		}
-		all = append(all, runfile.Depths{Kind: p.Name, Case: c.Name, Tree: tree, Nodes: nodes})
+		all = append(all, record.Depths{Kind: p.Name, Case: c.Name, Tree: tree, Nodes: nodes})
 	}
 	return all
 }
 
+func (p Problem[In, Out]) least(ctx context.Context, k problem.Case) uint64 {
+	c, err := p.restore(k)
+	if err != nil { // the rounds have reported it
+		return 0
+	}
+	return p.Least(ctx, c.Input)
+}
+
 func (p Problem[In, Out]) text(out Out) string {
-	if p.digest != nil {
-		text, _ := p.digest(out)
+	if p.Digest != nil {
+		text, _ := p.Digest(out)
 		return text
 	}
 	return fmt.Sprint(out)
 }
 
 func (p Problem[In, Out]) answer(out Out, source string) problem.Answer {
-	if p.digest != nil {
-		text, sum := p.digest(out)
+	if p.Digest != nil {
+		text, sum := p.Digest(out)
 		return problem.Answer{Text: text, Sum: sum, Source: source}
 	}
 	answer := problem.Answer{Text: fmt.Sprint(out), Source: source}
@@ -204,7 +235,7 @@ func (p Problem[In, Out]) adopt(program *problem.Program) *problem.Variant {
 		Name: program.Name, Idea: "an external program",
 		Supports: func(in In) error {
 			if p.Args(in) == nil {
-				return fmt.Errorf("%s is a program, and this %s cannot be written as its arguments", program.Name, cmp.Or(p.key, "case"))
+				return fmt.Errorf("%s is a program, and this %s cannot be written as its arguments", program.Name, cmp.Or(p.Key, "case"))
 			}
 			return nil
 		},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/tour"
@@ -20,13 +21,7 @@ func Graphs(others ...graph.Strategy) Problem[graph.Query, *big.Int] {
 		Name: "graph", Unit: "recursion", Equal: sameCount, Picture: knightPicture(),
 		About: "Change the moves, and the same question can be asked of any graph. " +
 			"Here a knight starts in a corner, and must land on every cell once.",
-	}
-	p.builtin = builtin[graph.Query, *big.Int]{
-		heading: "Tours of any graph", key: "graph", counts: "tours",
-		find: findGraph, rows: graphRows, typical: func(string) string { return "knight-5x5" },
-		verify: func(ctx context.Context, v Variant[graph.Query, *big.Int], _ Options, effort verify.Effort) verify.Report {
-			return verify.Graphs(ctx, graphStrategy{v}, effort)
-		},
+		Heading: "Tours of any graph", Key: "graph", Counts: "tours", Find: findGraph, Plan: graphPlan,
 	}
 	for _, s := range slices.Concat(graph.Strategies(), others) {
 		p.Variants = append(p.Variants, graphVariant(s))
@@ -38,8 +33,11 @@ func Graphs(others ...graph.Strategy) Problem[graph.Query, *big.Int] {
 func graphVariant(s graph.Strategy) Variant[graph.Query, *big.Int] {
 	info := s.Info()
 	v := Variant[graph.Query, *big.Int]{
-		Name: info.Name, Idea: info.Idea, Improves: improves[info.Name], Tree: string(info.Tree), Threads: info.Threads,
-		Supports: s.Supports, inputs: info.Boards,
+		Name: info.Name, Idea: info.Idea, Improves: info.Improves, Tree: string(info.Tree), Threads: info.Threads,
+		Supports: s.Supports, Inputs: info.Boards,
+		Verify: func(ctx context.Context, _ Options, effort verify.Effort) verify.Report {
+			return verify.Graphs(ctx, watchedGraphs{s}, effort)
+		},
 		Solve: func(ctx context.Context, q graph.Query, o Options) (*big.Int, uint64, error) {
 			result, err := s.Count(ctx, q, tour.Options{Threads: o.Threads})
 			return result.Tours, result.Work, err
@@ -51,18 +49,12 @@ func graphVariant(s graph.Strategy) Variant[graph.Query, *big.Int] {
 	return v
 }
 
-// A graphStrategy is a variant as the verification suite takes it.
-type graphStrategy struct{ Variant[graph.Query, *big.Int] }
+// A watchedGraphs tells whoever limits the time of a call when each begins.
+type watchedGraphs struct{ graph.Strategy }
 
-func (s graphStrategy) Info() tour.Info {
-	return tour.Info{Name: s.Name, Tree: tour.Tree(s.Tree), Threads: s.Threads}
-}
-
-func (s graphStrategy) Supports(q graph.Query) error { return s.supports(q) }
-
-func (s graphStrategy) Count(ctx context.Context, q graph.Query, o tour.Options) (tour.Result, error) {
-	tours, work, err := s.Solve(ctx, q, Options{Threads: o.Threads})
-	return tour.Result{Tours: tours, Work: work}, err
+func (s watchedGraphs) Count(ctx context.Context, q graph.Query, o tour.Options) (tour.Result, error) {
+	problem.BeatOf(ctx)()
+	return s.Strategy.Count(ctx, q, o)
 }
 
 func findGraph(text string) (c Case[graph.Query, *big.Int], err error) {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tourbench/tourbench/bench"
 )
@@ -29,7 +28,7 @@ func TestVariantsOfAnyProblemCheckEachOther(t *testing.T) {
 		cases := []bench.Case[int, int]{{Name: "small", Input: 1}, {Name: "large", Input: 10}}
 		results, err := bench.Run(t.Context(), bench.Config{
 			Problems: []bench.Any{bench.Problem[int, int]{Name: "double", Cases: cases, Variants: test.variants}},
-			Suite:    "quick", Rounds: 1, ProfileTime: time.Millisecond, Dir: filepath.Join(t.TempDir(), "run"),
+			Suite:    "quick", Rounds: 1, Dir: filepath.Join(t.TempDir(), "run"),
 		})
 		var table strings.Builder
 		if err != nil || results.WriteTable(&table) != nil {

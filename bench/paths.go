@@ -18,12 +18,10 @@ func Paths() Problem[tour.Board, *big.Int] {
 		About:  "Let cells stay empty, and ask for the paths from one corner of a grid to the opposite one that never meet themselves.",
 		Suites: map[string][]string{"default": {}, "full": {timed}},
 		Variants: []Variant[tour.Board, *big.Int]{
-			{Name: "path-hashed", Idea: "the graph sweep, which hashes its states", Solve: sweepPathsAsGraph, inputs: "square grids"},
-			{Name: "path-dense", Idea: tour.SelfAvoiding().Info().Idea, Improves: "path-hashed", Solve: sweepPathsDensely, inputs: "square grids"},
+			{Name: "path-hashed", Idea: "the graph sweep, which hashes its states", Solve: sweepPathsAsGraph, Inputs: "square grids"},
+			{Name: "path-dense", Idea: tour.SelfAvoiding().Info().Idea, Improves: "path-hashed", Solve: sweepPathsDensely, Inputs: "square grids"},
 		},
-	}
-	p.builtin = builtin[tour.Board, *big.Int]{
-		heading: "Self-avoiding paths", key: "path", counts: "paths", typical: func(string) string { return timed },
+		Heading: "Self-avoiding paths", Key: "path", Counts: "paths", Typical: func(string) string { return timed },
 	}
 	published, _ := known.Lookup("A007764")
 	for side := 2; side <= 12; side++ {

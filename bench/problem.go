@@ -8,8 +8,9 @@ import (
 	"unicode"
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/enumerators/verify"
+	"github.com/tourbench/tourbench/internal/param"
 )
 
 // A Problem is a question with cases to ask, and variants that answer them.
@@ -36,8 +37,60 @@ type Problem[In, Out any] struct {
 	Depths  func(in In, tree string) []float64
 	Picture *Picture
 
-	builtin[In, Out]
+	// Heading opens its part of a report. By default it is the name.
+	Heading string
+	// Key is the word for a case, which also names the flag that chooses one. By default it is case.
+	Key string
+	// Counts is what an answer counts, in the plural, if it is a number.
+	Counts string
+	// InSteps says that an answer is a number of terms, and that cycles are given for each step between two.
+	InSteps bool
+	// Kernels names the machine code that its variants use here, if they have a choice.
+	Kernels string
+	Story   *Story
+	History *History
+
+	// Find reads a case that a user names and that is not among the Cases. Such a case must survive JSON.
+	Find func(text string) (Case[In, Out], error)
+	// Verified names cases for Find, on which the variants are verified in place of the Cases.
+	Verified []string
+	// Plan replaces Suites, where some variants are too slow for some cases.
+	Plan func(suite string) []Workload
+	// Typical names a case on which the variants of a tree take a moment. By default it is the last of the quick suite.
+	Typical func(tree string) string
+	// Digest stands for an answer that is too large to send.
+	Digest func(Out) (text string, sum uint64)
+	// Vouch checks an answer against published figures, and returns their source if there are any.
+	Vouch func(In, Out) (source string, err error)
+	// Least is the work below which no pruning rule can go, or 0 if it is not known.
+	Least func(context.Context, In) uint64
+	// Small names a case that is only set-up, and then one that a branch predictor can learn. Mispredictions are estimated from them.
+	Small []string
 }
+
+// A Workload is a case in a suite.
+type Workload struct {
+	Case string
+	// Skip has the variants that are known to be too slow for it.
+	Skip []string
+	// Add has contenders with settings that run it too, such as batch:threads=2.
+	Add []string
+}
+
+type (
+	// A Story is what a problem shows first.
+	Story = record.Story
+	// History is what others reported on other machines.
+	History = record.History
+	// A Posting is a historical row of a table.
+	Posting = record.Posting
+	// A Claim is a historical gain, or a time.
+	Claim = record.Claim
+	// A Param is a setting that changes a variant's speed, and never its answer.
+	Param = param.Param
+	// Any is a Problem of any types.
+	Any = problem.Definition
+)
 
 // A Case is one input.
 type Case[In, Out any] struct {
@@ -68,16 +121,12 @@ type Variant[In, Out any] struct {
 	Params   []Param
 	Supports func(In) error // returns the reason for refusing an input
 
-	inputs, note string
-	tooSlow      func(In) bool
-}
-
-// A Param is a setting that changes a variant's speed, and never its answer.
-type Param struct {
-	Name    string
-	Default int
-	Values  []int    // all that are allowed; tuning tries each
-	Names   []string // if it is set, users write these in place of the values
+	Inputs string // those that it supports, in a few words
+	Note   string // a caveat that holds on this machine
+	// TooSlow reports whether a call would surely take minutes, so that it is not even tried.
+	TooSlow func(In) bool
+	// Verify is a suite of its own, in place of the problem's cases.
+	Verify func(context.Context, Options, verify.Effort) verify.Report
 }
 
 // Options say how a variant is to run.
@@ -94,40 +143,6 @@ type Picture struct {
 	Line, Dots [][2]int
 }
 
-// Any is a Problem of any types.
-type Any interface {
-	// Seal checks the problem, and wraps it for the harness. Only the harness can open the result.
-	Seal() problem.Sealed
-}
-
-// builtin holds what only the built-in problems need so far.
-type builtin[In, Out any] struct {
-	heading, key, counts string
-	inSteps              bool
-	kernels              string
-	history              *runfile.History
-	placeholders         []string
-	depthCase            string
-
-	// find reads any case that a user names. Such a case must survive JSON.
-	find func(text string) (Case[In, Out], error)
-	// rows replaces Suites.
-	rows    func(suite string) []row
-	typical func(tree string) string
-	// verify replaces the verification by cases.
-	verify func(context.Context, Variant[In, Out], Options, verify.Effort) verify.Report
-	// digest stands for an answer too large to send.
-	digest func(Out) (text string, sum uint64)
-	// vouch checks an answer against published figures, and returns their source if there are any.
-	vouch func(In, Out) (source string, err error)
-}
-
-// A row is a case in a suite, with the variants that are known to be too slow for it, and contenders with settings that join.
-type row struct {
-	name      string
-	skip, add []string
-}
-
 func (p *Picture) fits() bool {
 	isOutside := func(place [2]int) bool {
 		column, row := place[0], place[1]
@@ -140,8 +155,10 @@ func (p Problem[In, Out]) validate() error {
 	switch {
 	case p.Name == "" || strings.ContainsFunc(p.Name, unicode.IsSpace):
 		return fmt.Errorf("a problem needs a name of one word, not %q", p.Name)
-	case len(p.Cases) == 0 && p.find == nil:
+	case len(p.Cases) == 0 && p.Find == nil:
 		return fmt.Errorf("the problem %s has no cases", p.Name)
+	case len(p.Verified) > 0 && p.Find == nil:
+		return fmt.Errorf("the problem %s has names in Verified, and no Find to read them", p.Name)
 	case len(p.Variants) == 0:
 		return fmt.Errorf("the problem %s has no variants", p.Name)
 	case p.Picture != nil && !p.Picture.fits():

@@ -10,11 +10,11 @@ import (
 
 func TestAPictureMustFitItsGrid(t *testing.T) {
 	walks := bench.Walks()
-	if _, err := problem.Open(bench.Tours().Seal(), walks.Seal(), bench.Graphs().Seal(), bench.Paths().Seal()); err != nil {
+	if _, err := problem.Open(bench.Tours(), walks, bench.Graphs(), bench.Paths()); err != nil {
 		t.Fatal(err)
 	}
 	walks.Picture.Rows /= 2
-	if _, err := problem.Open(walks.Seal()); err == nil || !strings.Contains(err.Error(), "leaves its grid") {
+	if _, err := problem.Open(walks); err == nil || !strings.Contains(err.Error(), "leaves its grid") {
 		t.Errorf("half the rows gave %v", err)
 	}
 }

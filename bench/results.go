@@ -3,23 +3,24 @@ package bench
 import (
 	"io"
 
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/bench/internal/store"
 	"github.com/tourbench/tourbench/bench/internal/view"
 )
 
 // Results are a finished or partial run.
 type Results struct {
 	dir     string
-	figures *view.Figures
+	figures *stats.Figures
 }
 
 // Open reads a run folder.
 func Open(dir string) (*Results, error) {
-	run, err := runfile.Load(dir)
+	run, err := store.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	return &Results{dir, view.Work(run)}, nil
+	return &Results{dir, stats.FiguresOf(run)}, nil
 }
 
 // Dir returns the run folder.
@@ -30,7 +31,7 @@ func (r *Results) Err() error { return r.figures.Err() }
 
 // WriteTable prints the comparison for a terminal.
 func (r *Results) WriteTable(w io.Writer) error {
-	_, err := io.WriteString(w, r.figures.Text())
+	_, err := io.WriteString(w, view.Run(r.figures).Text())
 	return err
 }
 

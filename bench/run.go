@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 
+	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/race"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/view"
+	"github.com/tourbench/tourbench/bench/internal/worker"
 )
 
 // Run compares strategies and writes a run folder. A contender that is wrong or fails does not
@@ -23,29 +27,33 @@ func Run(ctx context.Context, cfg Config) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := race.Problems(ctx, race.Config{
+	choice.Sides = race.NewWorkers(worker.Here{Problems: choice.Problems}, cfg.Timeout)
+	folder := &view.Folder{Dir: cfg.Dir}
+	run, err := race.Problems(ctx, race.Config{
 		Suite: cfg.Suite, Baseline: cfg.Baseline, Rounds: cfg.Rounds, Timeout: cfg.Timeout,
-		ProfileTime: cfg.ProfileTime, ProfileOnly: cfg.ProfileOnly, Dir: cfg.Dir, Progress: cfg.Progress, Notify: cfg.Notify,
+		Machine: host.Describe(choice.Problems.Kernels()), Now: sampler.WallClock, Begin: folder.Reserve, Checkpoint: folder.Checkpoint,
 	}, choice)
-	if result == nil {
+	err = errors.Join(err, folder.Finish(run))
+	if run == nil {
 		return nil, err
 	}
-	return &Results{result.Dir, view.Work(result.Run)}, err
+	return &Results{folder.Dir, stats.FiguresOf(run)}, err
 }
 
 func (cfg Config) choice() (choice race.Choice, err error) {
-	if len(cfg.Problems) > 0 || len(cfg.Cases) > 0 {
-		return cfg.ownChoice()
+	choice = race.Choice{Strategies: cfg.Strategies, Cases: map[string][]problem.Case{}}
+	if len(cfg.Problems) > 0 {
+		if len(cfg.Boards)+len(cfg.Counters) > 0 {
+			return choice, errors.New("Config.Problems does not go with Boards or Counters")
+		}
+		choice.Problems, err = problem.Open(cfg.Problems...)
+		return choice, err
 	}
-	tours, walks := Tours(cfg.Counters...), Walks(cfg.Walkers...)
-	choice = race.Choice{Strategies: cfg.Strategies, Programs: cfg.Programs, Threads: cfg.Threads, Cases: map[string][]problem.Case{}}
-	if choice.Problems, err = problem.Open(tours.Seal(), walks.Seal()); err != nil {
+	tours := Tours(cfg.Counters...)
+	if choice.Problems, err = problem.Open(tours, Walks()); err != nil {
 		return choice, err
 	}
 	for _, s := range cfg.Counters {
-		choice.Extra = append(choice.Extra, s.Info().Name)
-	}
-	for _, s := range cfg.Walkers {
 		choice.Extra = append(choice.Extra, s.Info().Name)
 	}
 	for _, b := range cfg.Boards {
@@ -58,33 +66,6 @@ func (cfg Config) choice() (choice race.Choice, err error) {
 			return choice, err
 		}
 		choice.Cases[tours.Name] = append(choice.Cases[tours.Name], k)
-	}
-	for _, walk := range cfg.Walks {
-		k, err := walks.findCase(walk)
-		if err != nil {
-			return choice, err
-		}
-		choice.Cases[walks.Name] = append(choice.Cases[walks.Name], k)
-	}
-	return choice, nil
-}
-
-func (cfg Config) ownChoice() (choice race.Choice, err error) {
-	if len(cfg.Problems) == 0 || len(cfg.Boards)+len(cfg.Walks)+len(cfg.Counters)+len(cfg.Walkers) > 0 {
-		return choice, errors.New("Config.Cases needs Problems, and those do not go with Boards, Walks, Counters or Walkers")
-	}
-	var sealed []problem.Sealed
-	for _, p := range cfg.Problems {
-		sealed = append(sealed, p.Seal())
-	}
-	choice = race.Choice{Strategies: cfg.Strategies, Programs: cfg.Programs, Threads: cfg.Threads, Cases: map[string][]problem.Case{}}
-	if choice.Problems, err = problem.Open(sealed...); err != nil {
-		return choice, err
-	}
-	for _, text := range cfg.Cases {
-		if err := choice.Problems.AddCase(choice.Cases, "", text); err != nil {
-			return choice, err
-		}
 	}
 	return choice, nil
 }

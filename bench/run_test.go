@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/store"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -40,7 +40,7 @@ func (g guest) Count(ctx context.Context, b tour.Board, o tour.Options) (tour.Re
 func config(t *testing.T, guests ...guest) bench.Config {
 	cfg := bench.Config{
 		Suite: "quick", Boards: []tour.Board{{Rows: 4, Cols: 4}, unpublished}, Strategies: []string{"pruned", "bytegrid"},
-		Rounds: 3, ProfileTime: time.Millisecond, Dir: filepath.Join(t.TempDir(), "run"),
+		Rounds: 3, Dir: filepath.Join(t.TempDir(), "run"),
 	}
 	for _, g := range guests {
 		g.Strategy = tour.Named("frontier")
@@ -70,7 +70,7 @@ func TestFaultyContendersGetAnErrorAndTheRunGoesOn(t *testing.T) {
 	if err != nil || results.WriteTable(&table) != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"wrong-later: on 4x7-start-1.3: wrong answer", "panic: oops", "hangs: timed out"} {
+	for _, want := range []string{"wrong-later: on 4x7-start-1.3: wrong answer", "panic: oops", "hangs: on 4x7-start-1.3: timed out"} {
 		if !strings.Contains(fmt.Sprint(results.Err()), want) {
 			t.Errorf("the failures lack %q: %v", want, results.Err())
 		}
@@ -90,16 +90,20 @@ func TestInterruptedRunKeepsItsRounds(t *testing.T) {
 	defer interrupt()
 	cfg := config(t)
 	cfg.Rounds = 1000
-	cfg.Progress = func(float64) {
-		if run, err := runfile.Load(cfg.Dir); err == nil && run.Rounds >= 2 {
-			interrupt()
+	go func() {
+		defer interrupt()
+		for ctx.Err() == nil {
+			if run, err := store.Load(cfg.Dir); err == nil && run.Rounds >= 2 {
+				return
+			}
+			time.Sleep(50 * time.Millisecond)
 		}
-	}
+	}()
 	results, err := bench.Run(ctx, cfg)
 	if !errors.Is(err, context.Canceled) || results == nil {
 		t.Fatal(err)
 	}
-	run, err := runfile.Load(cfg.Dir)
+	run, err := store.Load(cfg.Dir)
 	page, _ := os.ReadFile(filepath.Join(cfg.Dir, "report.html"))
 	if err != nil || !run.Partial || run.Rounds < 2 || !strings.Contains(string(page), "This run is partial") {
 		t.Errorf("%+v, %v", run, err)

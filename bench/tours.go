@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/enumerators/verify"
@@ -23,13 +23,12 @@ func Tours(others ...tour.Strategy) Problem[tour.Board, *big.Int] {
 		About: "How many paths start in a corner of a grid, step up, down, left or right, and visit every cell once? " +
 			"A search finds them one by one, and a sweep counts them without drawing any.",
 		Equal: sameCount, Args: boardArgs, Depths: treeDepths, Picture: tourPicture(),
-	}
-	p.builtin = builtin[tour.Board, *big.Int]{
-		heading: "Greek-key tours", key: "board", counts: "tours", kernels: tour.Kernel(), history: thread(),
-		placeholders: []string{"rows", "cols"}, depthCase: "5x5",
-		find: findBoard, rows: tourRows, typical: typicalBoard,
-		verify: func(ctx context.Context, v Variant[tour.Board, *big.Int], o Options, effort verify.Effort) verify.Report {
-			return verify.Tours(ctx, tourStrategy{v, o.Params}, effort)
+		Heading: "Greek-key tours", Key: "board", Counts: "tours", Kernels: tour.Kernel(), History: thread(),
+		Find: findBoard, Verified: smallBoards(), Plan: tourPlan, Typical: typicalBoard, Least: liveNodes, Small: []string{"2x2", "4x4"},
+		Story: &Story{
+			Case: "5x6", Variants: []string{"naive", "bytegrid", "bitboard", "iterative", "pruned"},
+			Terms: "A recursion is one call of the search. pruned has the split rule: it refuses a move that would cut the free cells " +
+				"in two. bench check 3x4 1 2 6 10 draws one.",
 		},
 	}
 	for _, s := range slices.Concat(tour.Strategies(), others) {
@@ -39,27 +38,46 @@ func Tours(others ...tour.Strategy) Problem[tour.Board, *big.Int] {
 	return p
 }
 
-func sameCount(got, want *big.Int) bool { return got != nil && want != nil && got.Cmp(want) == 0 }
-
-// improves says which built-in strategy each one builds on.
-var improves = map[string]string{
-	"bytegrid": "naive", "bitboard": "bytegrid", "iterative": "bitboard", "womack": "naive", "pruned": "bytegrid",
-	"batch-go": "pruned", "batch": "batch-go", "lookahead": "batch", "frontier-map": "lookahead", "frontier": "frontier-map",
-	"queen-sieve": "queen-naive", "queen-bitboard": "queen-sieve",
-	"graph-bitboard": "graph-backtrack", "graph-forced": "graph-bitboard", "graph-sweep": "graph-bitboard",
-	"graph-blocks": "graph-sweep",
+// smallBoards are those on which a program is verified. A strategy has the whole suite.
+func smallBoards() (names []string) {
+	const longestSide, mostCells = 8, 25
+	for rows := 1; rows <= longestSide; rows++ {
+		for cols := 1; cols <= longestSide && rows*cols <= mostCells; cols++ {
+			names = append(names, fmt.Sprintf("%dx%d", rows, cols))
+		}
+	}
+	return names
 }
+
+// liveNodes lists the tours, and so is for boards with few of them.
+func liveNodes(ctx context.Context, b tour.Board) uint64 {
+	const mostTours = 1_000_000
+	published, isKnown := known.Tours(b)
+	if !isKnown || published.Tours.Cmp(big.NewInt(mostTours)) > 0 {
+		return 0
+	}
+	explored, err := tour.Explore(ctx, b, tour.Lookahead, 0)
+	if err != nil {
+		return 0
+	}
+	return explored.Live
+}
+
+func sameCount(got, want *big.Int) bool { return got != nil && want != nil && got.Cmp(want) == 0 }
 
 func tourVariant(s tour.Strategy) Variant[tour.Board, *big.Int] {
 	info := s.Info()
 	v := Variant[tour.Board, *big.Int]{
-		Name: info.Name, Idea: info.Idea, Improves: improves[info.Name], Tree: string(info.Tree), Threads: info.Threads,
-		Supports: s.Supports, inputs: info.Boards, note: info.Note,
+		Name: info.Name, Idea: info.Idea, Improves: info.Improves, Tree: string(info.Tree), Threads: info.Threads,
+		Supports: s.Supports, Inputs: info.Boards, Note: info.Note, Params: info.Params,
+		Verify: func(ctx context.Context, o Options, effort verify.Effort) verify.Report {
+			return verify.Tours(ctx, setStrategy{s, o.Params}, effort)
+		},
 		Solve: func(ctx context.Context, b tour.Board, o Options) (*big.Int, uint64, error) {
 			result, err := s.Count(ctx, b, tour.Options{Threads: o.Threads, Params: o.Params})
 			return result.Tours, result.Work, err
 		},
-		tooSlow: func(b tour.Board) bool {
+		TooSlow: func(b tour.Board) bool {
 			const sample, minutes = 100, 1e10
 			var nodes float64
 			for _, level := range tour.Levels(b, info.Tree, sample) {
@@ -71,39 +89,19 @@ func tourVariant(s tour.Strategy) Variant[tour.Board, *big.Int] {
 	if info.Tree == tour.Frontier {
 		v.Unit = info.Tree.Unit()
 	}
-	for _, param := range info.Params {
-		v.Params = append(v.Params, Param{param.Name, param.Default, param.Values, param.Names()})
-	}
 	return v
 }
 
-// A tourStrategy is a variant, a program included, as the verification suite takes it.
-type tourStrategy struct {
-	Variant[tour.Board, *big.Int]
+// A setStrategy is a strategy with its parameters set. It tells whoever limits the time of a call when each begins.
+type setStrategy struct {
+	tour.Strategy
 	params map[string]int
 }
 
-func (s tourStrategy) Info() tour.Info {
-	return tour.Info{Name: s.Name, Tree: tour.Tree(s.Tree), Threads: s.Threads}
-}
-
-// isProgram tells a program, which refuses boards in the harness's words, from a strategy.
-func (s tourStrategy) isProgram() bool { return s.tooSlow == nil }
-
-func (s tourStrategy) Supports(b tour.Board) error {
-	err := s.supports(b)
-	if err != nil && s.isProgram() {
-		return &tour.UnsupportedError{Strategy: s.Name, Board: b, Reason: err.Error()}
-	}
-	return err
-}
-
-func (s tourStrategy) Count(ctx context.Context, b tour.Board, o tour.Options) (tour.Result, error) {
-	if err := s.Supports(b); err != nil && s.isProgram() {
-		return tour.Result{}, err
-	}
-	tours, work, err := s.Solve(ctx, b, Options{Threads: o.Threads, Params: s.params})
-	return tour.Result{Tours: tours, Work: work}, err
+func (s setStrategy) Count(ctx context.Context, b tour.Board, o tour.Options) (tour.Result, error) {
+	problem.BeatOf(ctx)()
+	o.Params = s.params
+	return s.Strategy.Count(ctx, b, o)
 }
 
 func findBoard(text string) (Case[tour.Board, *big.Int], error) {
@@ -155,10 +153,10 @@ func tourPicture() *Picture {
 	return p
 }
 
-func thread() *runfile.History {
-	h := &runfile.History{
+func thread() *History {
+	h := &History{
 		About: "Historical figures are from an old sci.math thread, in which Thomas Womack and a poster called QSCGZ counted these tours.",
-		Claims: []runfile.Claim{
+		Claims: []Claim{
 			{Workload: "5x8", From: "bytegrid", To: "pruned", Then: "41x, QSCGZ"},
 			{Workload: "6x7", From: "bytegrid", To: "pruned", Then: "53x, QSCGZ"},
 			{Workload: "5x9", From: "naive", To: "womack", Then: "13x, Womack"},
@@ -167,7 +165,7 @@ func thread() *runfile.History {
 	}
 	womack, qscgz := known.Thread()
 	for _, p := range []known.Posting{womack, qscgz} {
-		h.Records = append(h.Records, runfile.Record{
+		h.Records = append(h.Records, Posting{
 			Workload: "10x4", Name: p.Poster, Machine: p.Machine, Work: p.Recursions, Seconds: p.Seconds, Cycles: p.CyclesPerRecursion,
 		})
 	}

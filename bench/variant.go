@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/enumerators/verify"
 )
 
@@ -32,9 +32,9 @@ func (v Variant[In, Out]) options(s problem.Settings) Options {
 }
 
 func (p Problem[In, Out]) eraseVariant(v Variant[In, Out]) *problem.Variant {
-	erased := &problem.Variant{
-		Variant: runfile.Variant{Name: v.Name, Idea: v.Idea, Improves: v.Improves, Tree: v.Tree, Unit: v.Unit},
-		Inputs:  v.inputs, Note: v.note, Threads: v.Threads,
+	return &problem.Variant{
+		Variant: record.Variant{Name: v.Name, Idea: v.Idea, Improves: v.Improves, Tree: v.Tree, Unit: v.Unit},
+		Inputs:  v.Inputs, Note: v.Note, Threads: v.Threads, Params: v.Params, HasOwnSuite: v.Verify != nil,
 		Supports: func(k problem.Case) error {
 			c, err := p.restore(k)
 			if err != nil {
@@ -44,7 +44,7 @@ func (p Problem[In, Out]) eraseVariant(v Variant[In, Out]) *problem.Variant {
 		},
 		TooSlow: func(k problem.Case) bool {
 			c, err := p.restore(k)
-			return err == nil && v.tooSlow != nil && v.tooSlow(c.Input)
+			return err == nil && v.TooSlow != nil && v.TooSlow(c.Input)
 		},
 		Bind: func(k problem.Case, s problem.Settings) (problem.Binding, error) {
 			c, err := p.restore(k)
@@ -54,10 +54,6 @@ func (p Problem[In, Out]) eraseVariant(v Variant[In, Out]) *problem.Variant {
 			return p.verifyVariant(ctx, v, v.options(s), effort)
 		},
 	}
-	for _, param := range v.Params {
-		erased.Params = append(erased.Params, problem.Param(param))
-	}
-	return erased
 }
 
 // bind makes the body of every measurement: one call, with its answer checked.
@@ -78,8 +74,8 @@ func (p Problem[In, Out]) bind(v Variant[In, Out], c Case[In, Out], o Options) p
 		},
 		Answer: func(vouch bool) (_ problem.Answer, err error) {
 			source := ""
-			if vouch && p.vouch != nil {
-				if source, err = p.vouch(c.Input, *want); err != nil {
+			if vouch && p.Vouch != nil {
+				if source, err = p.Vouch(c.Input, *want); err != nil {
 					err = fmt.Errorf("%w: %w", problem.ErrWrong, err)
 				}
 			}
@@ -89,19 +85,14 @@ func (p Problem[In, Out]) bind(v Variant[In, Out], c Case[In, Out], o Options) p
 }
 
 func (p Problem[In, Out]) mismatch(got, want Out) string {
-	return strings.TrimSpace(fmt.Sprintf("%.60s %s", p.text(got), p.counts)) + fmt.Sprintf(", want %.60s", p.text(want))
+	return strings.TrimSpace(fmt.Sprintf("%.60s %s", p.text(got), p.Counts)) + fmt.Sprintf(", want %.60s", p.text(want))
 }
 
 func (p Problem[In, Out]) verifyVariant(ctx context.Context, v Variant[In, Out], o Options, effort problem.Effort) problem.Verification {
-	solve := v.Solve
-	v.Solve = func(ctx context.Context, in In, o Options) (Out, uint64, error) {
-		problem.Beat(ctx)
-		return solve(ctx, in, o)
-	}
-	if p.verify == nil {
+	if v.Verify == nil {
 		return p.verifyCases(ctx, v, o, effort)
 	}
-	report := p.verify(ctx, v, o, verify.Effort(effort))
+	report := v.Verify(ctx, o, verify.Effort(effort))
 	result := problem.Verification{Passed: report.Passed, Refused: report.Refused}
 	for _, err := range report.Failures {
 		result.Failures = append(result.Failures, err.Error())
@@ -124,12 +115,17 @@ func (p Problem[In, Out]) verifyCases(
 	effort problem.Effort,
 ) (result problem.Verification) {
 	const mostFailures = 5
-	bySize := slices.SortedStableFunc(slices.Values(p.Cases), func(a, b Case[In, Out]) int { return cmp.Compare(a.Size, b.Size) })
+	cases, err := p.verifiedCases()
+	if err != nil {
+		return problem.Verification{Failures: []string{err.Error()}}
+	}
+	bySize := slices.SortedStableFunc(slices.Values(cases), func(a, b Case[In, Out]) int { return cmp.Compare(a.Size, b.Size) })
 	for _, c := range bySize {
 		if v.supports(c.Input) != nil {
 			result.Refused++
 			continue
 		}
+		problem.BeatOf(ctx)()
 		began := time.Now()
 		outcome, err := p.verifyCase(ctx, v, c, o)
 		switch {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/enumerators/verify"
@@ -26,15 +27,10 @@ func Walks(others ...queen.Strategy) Problem[WalkInput, queen.Walk] {
 	p := Problem[WalkInput, queen.Walk]{
 		Name: "walk", Unit: "square", Picture: walkPicture(),
 		About: "A queen starts on 1 in a square spiral of numbers, and keeps moving to the nearest prime that she has not visited. " +
-			"In OEIS A336402 she is trapped after 518 moves; the other walks change the rule.",
-		Equal: func(got, want queen.Walk) bool { return verify.SameWalk(got, want) == nil },
-	}
-	p.builtin = builtin[WalkInput, queen.Walk]{
-		heading: "Walks on the prime spiral", key: "walk", counts: "terms", inSteps: true,
-		find: findWalk, rows: walkRows, typical: func(string) string { return "A336446" }, digest: digestWalk, vouch: vouchForWalk,
-		verify: func(ctx context.Context, v Variant[WalkInput, queen.Walk], _ Options, effort verify.Effort) verify.Report {
-			return verify.Walks(ctx, walkStrategy{v}, effort)
-		},
+			"That is OEIS A336402, in which she is trapped after 518 moves. The other walks change the rule.",
+		Equal:   func(got, want queen.Walk) bool { return verify.SameWalk(got, want) == nil },
+		Heading: "The queen's walk", Key: "walk", Counts: "terms", InSteps: true, Story: &Story{Case: "A336402"},
+		Find: findWalk, Plan: walkPlan, Digest: digestWalk, Vouch: vouchForWalk, Typical: func(string) string { return "A336402" },
 	}
 	for _, s := range slices.Concat(queen.Strategies(), others) {
 		p.Variants = append(p.Variants, walkVariant(s))
@@ -45,10 +41,13 @@ func Walks(others ...queen.Strategy) Problem[WalkInput, queen.Walk] {
 
 func walkVariant(s queen.Strategy) Variant[WalkInput, queen.Walk] {
 	return Variant[WalkInput, queen.Walk]{
-		Name: s.Info().Name, Idea: s.Info().Idea, Improves: improves[s.Info().Name], inputs: "walks",
+		Name: s.Info().Name, Idea: s.Info().Idea, Improves: s.Info().Improves, Inputs: "walks",
+		Verify: func(ctx context.Context, _ Options, effort verify.Effort) verify.Report {
+			return verify.Walks(ctx, watchedWalks{s}, effort)
+		},
 		Supports: func(in WalkInput) error {
-			if !queen.Knows(s, in.Rule) {
-				return errNoLeaper
+			if !s.Info().IsOffered(in.Rule) {
+				return errors.New("its Info lacks EveryRule, so it is offered only the classic rules")
 			}
 			return s.Supports(in.Rule)
 		},
@@ -59,21 +58,12 @@ func walkVariant(s queen.Strategy) Variant[WalkInput, queen.Walk] {
 	}
 }
 
-var errNoLeaper = errors.New("it is not a queen.Leaper, so it is not offered the knight or the king")
+// A watchedWalks tells whoever limits the time of a call when each begins.
+type watchedWalks struct{ queen.Strategy }
 
-// A walkStrategy is a variant as the verification suite takes it.
-type walkStrategy struct{ Variant[WalkInput, queen.Walk] }
-
-func (s walkStrategy) Info() queen.Info            { return queen.Info{Name: s.Name} }
-func (s walkStrategy) Supports(r queen.Rule) error { return s.supports(WalkInput{Rule: r}) }
-
-func (s walkStrategy) CanLeap() bool {
-	return !errors.Is(s.Supports(queen.Rule{Piece: queen.Knight}), errNoLeaper)
-}
-
-func (s walkStrategy) Walk(ctx context.Context, r queen.Rule, o queen.Options) (queen.Walk, error) {
-	w, _, err := s.Solve(ctx, WalkInput{r, o.Terms}, Options{})
-	return w, err
+func (s watchedWalks) Walk(ctx context.Context, r queen.Rule, o queen.Options) (queen.Walk, error) {
+	problem.BeatOf(ctx)()
+	return s.Strategy.Walk(ctx, r, o)
 }
 
 // findWalk reads a published walk, such as A336402. An endless one takes a number of terms, as in A330979:1000000.

@@ -9,14 +9,11 @@ printed=$(bin/bench run --brief --out "$dir" "$@")
 status=$?
 test -n "$printed" || exit $status
 printf '%s\n' "$printed" | sed '/^Verdict$/,$d'
-# The board of the first table, and its steady times if the core was ever quiet enough to have them.
 board=$(printf '%s\n' "$printed" | sed -n 's/^\([0-9][0-9]*x[0-9][0-9]*\): .*/\1/p' | head -1)
 if test -n "$board" && test -s "$dir/bench.txt"; then
-	unit=sec/op kind=typical
-	if grep -q "/board=$board/.* steady-ns/op" "$dir/bench.txt"; then unit=steady-sec/op kind=steady; fi
-	echo "bench.txt through benchstat: the $kind times on $board"
+	echo "bench.txt through benchstat: the times on $board"
 	# Rivals have no meaningful mean.
-	bin/benchstat -filter ".unit:$unit /board:$board" -table '' -row /strategy -col '' "$dir/bench.txt" | sed '/^geomean/d; s/^/  /'
+	bin/benchstat -filter ".unit:sec/op /board:$board" -table '' -row /strategy -col '' "$dir/bench.txt" | sed '/^geomean/d; s/^/  /'
 	echo
 fi
 printf '%s\n' "$printed" | sed -n '/^Verdict$/,$p'

@@ -10,6 +10,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ import (
 	"github.com/tourbench/tourbench/bench"
 	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -27,51 +29,46 @@ func Main(problems ...bench.Any) { console.Main(Command(problems...)) }
 // An app is the problems that the commands work on.
 type app struct{ problems problem.Set }
 
-// Command returns the command line, for a program that adds commands of its own.
+// Command returns the command line that Main runs, for this module's own program to add its commands to.
 func Command(problems ...bench.Any) *cobra.Command {
-	var sealed []problem.Sealed
-	for _, p := range problems {
-		sealed = append(sealed, p.Seal())
-	}
-	set, err := problem.Open(sealed...)
+	set, err := problem.Open(problems...)
 	a := &app{set}
 	root := &cobra.Command{
-		Use: strings.TrimSuffix(
-			filepath.Base(os.Args[0]),
-			".exe",
-		),
-		Short:              "Verify, time and profile the ways to solve a problem",
-		Version:            host.Version(),
-		PersistentPreRunE:  func(*cobra.Command, []string) error { return err },
-		PersistentPostRunE: func(*cobra.Command, []string) error { return flushUnlessMain() },
+		Use:               strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
+		Short:             "Verify, time and profile the ways to solve a problem",
+		Version:           host.Version(),
+		PersistentPreRunE: func(*cobra.Command, []string) error { return err },
 	}
 	if err != nil {
 		root.RunE = func(*cobra.Command, []string) error { return err }
 		root.FParseErrWhitelist.UnknownFlags, root.Args = true, cobra.ArbitraryArgs
 		return root
 	}
-	root.AddCommand(
-		a.listCommand(),
-		a.verifyCommand(),
-		a.machineCommand(),
-		a.runCommand(),
-		a.reportCommand(),
-		a.profileCommand(),
-		a.explainCommand(),
-		a.tuneCommand(),
-		a.compareCommand(),
-		a.bisectCommand(),
-		a.historyCommand(),
-		&cobra.Command{
-			Use:    worker.Command,
-			Hidden: true,
-			RunE:   func(cmd *cobra.Command, _ []string) error { return worker.Main(cmd.Context(), set) },
-		},
-	)
+	cobra.EnableCommandSorting = false
+	AddGroup(root, "Compare strategies:", a.runCommand(), a.listCommand(), a.verifyCommand(), a.reportCommand(), a.machineCommand())
+	AddGroup(root, "See why one costs what it does:", a.profileCommand(), a.explainCommand(), a.tuneCommand())
+	if slices.ContainsFunc(set, func(p *problem.Problem) bool { return p.Name == tourProblem }) {
+		AddGroup(root, "Look at a search:", a.treeCommand(), checkCommand())
+	}
+	AddGroup(root, "Gate any Go project's changes:", a.compareCommand(), a.bisectCommand(), a.historyCommand())
+	root.AddCommand(&cobra.Command{
+		Use:    worker.Command,
+		Hidden: true,
+		RunE:   func(cmd *cobra.Command, _ []string) error { return worker.Main(cmd.Context(), set) },
+	})
 	for _, cmd := range root.Commands() {
 		killStraysAfter(cmd)
 	}
 	return root
+}
+
+// AddGroup adds commands that the help shows together, under a title.
+func AddGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 // killStraysAfter makes sure that nothing which a command started outlives it, whether it fails or not.
@@ -83,12 +80,6 @@ func killStraysAfter(cmd *cobra.Command) {
 	}
 }
 
-// flushUnlessMain serves a program that executes the command itself. Main flushes again, and reports the error.
-func flushUnlessMain() error {
-	_ = console.Flush()
-	return nil
-}
-
 func (a *app) machineCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "machine", Short: "Describe this machine, and where its cycles come from", Args: console.NoArgs}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
@@ -97,7 +88,7 @@ func (a *app) machineCommand() *cobra.Command {
 		if *asJSON {
 			return console.PrintJSON(m)
 		}
-		console.Print(m.Table().Text(""))
+		console.Print(view.Machine(m).Text(""))
 		return nil
 	}
 	return cmd

@@ -1,35 +1,37 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
-	"github.com/tourbench/tourbench/bench/internal/gate"
-	"github.com/tourbench/tourbench/bench/internal/host"
-	"github.com/tourbench/tourbench/bench/internal/probe"
+	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/view"
+	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/human"
 )
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain NAME[,NAME]",
-		Short: "Say why a unit of work is cheap: its instructions and mispredicted branches",
-		Long: "Count instructions and mispredicted branches with the hardware counters, or else simulate them with valgrind.\n" +
-			"With --package, also count the statements and the allocations of one call of a benchmark, line by line.",
-		Example: "  bench explain pruned,batch --board 6x6\n  bench explain Sort/quick --package ./sorting",
+		Short: "Say why one strategy costs more than another, from measurements",
+		Long: "Divide each one's cycles among allocation, mispredicted branches and the rest.\n" +
+			"Instructions come from the hardware counters, or else from valgrind if it is installed.\n" +
+			"With --package, count the statements and the allocations of one call of a benchmark, line by line.",
+		Example: "  bench explain naive,bytegrid\n  bench explain bitboard,iterative --board 6x6\n  bench explain Sort/quick --package ./sorting",
 		Args:    console.Args(1, 1, "one strategy, or several with commas between"),
 	}
-	cases := a.caseFlags(cmd, false, "the CASE to solve (default one that suits each strategy)")
-	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cases := a.caseFlags(cmd, false, "the CASE to solve (default one that suits the strategies)")
+	output := newOutputFlags(cmd)
 	pkg := newPackageFlags(cmd, "NAME is a benchmark of the Go package `PKG`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, err := pkg.choose(cmd, cases.keys, []string{"timeout"})
@@ -38,68 +40,87 @@ func (a *app) explainCommand() *cobra.Command {
 		}
 		if target.Package != "" {
 			target.Bench = args[0]
-			return explainBenchmark(cmd.Context(), target, *asJSON)
+			return explainBenchmark(cmd.Context(), target, output)
 		}
-		contenders, err := a.contenders(strings.Split(args[0], ","))
+		labels := strings.Split(args[0], ",")
+		run, err := a.explain(cmd.Context(), labels, cases)
 		if err != nil {
 			return err
 		}
-		var rows []runfile.Explanation
-		progress := console.Progress("explaining")
-		for i, c := range contenders {
-			progress(float64(i) / float64(len(contenders)))
-			k, err := cases.one(c)
-			if err != nil {
-				return err
-			}
-			row, err := race.Explain(cmd.Context(), c, k)
-			switch {
-			case errors.Is(err, race.ErrNoSource):
-				return err
-			case err != nil:
-				return console.Failure(fmt.Errorf("%s: %w", c.Label, err))
-			}
-			rows = append(rows, row)
-		}
-		if *asJSON {
-			return console.PrintJSON(map[string][]runfile.Explanation{"rows": rows})
-		}
-		console.Print(view.ExplanationTable(rows).Text(""))
-		if rows[0].Source != host.Counters {
-			console.Println("\n" + view.SimulationCaveat)
-		}
-		return nil
+		slices.SortStableFunc(run.Explanations, func(a, b record.Explanation) int {
+			return slices.Index(labels, a.Contender) - slices.Index(labels, b.Contender)
+		})
+		data := map[string][]record.Explanation{"rows": run.Explanations}
+		return cmp.Or(console.Failure(run.Err()), show(output, view.Explanation(stats.FiguresOf(run), labels), data))
 	}
 	return cmd
 }
 
-func explainBenchmark(ctx context.Context, target build.Target, asJSON bool) error {
-	a, err := race.ExplainBenchmark(ctx, target)
+// explain runs the contenders of each problem on one case: the one that suits the plainest of them, unless the flags give one.
+func (a *app) explain(ctx context.Context, labels []string, cases *caseFlags) (*record.Run, error) {
+	contenders, err := a.contenders(labels)
+	if err != nil {
+		return nil, err
+	}
+	rank := func(c *problem.Contender) int { return slices.Index(c.Problem.Variants, c.Variant) }
+	slices.SortStableFunc(contenders, func(a, b *problem.Contender) int { return rank(a) - rank(b) })
+	choice := race.Choice{Problems: a.problems, Strategies: labels, Cases: map[string][]problem.Case{}, Simulates: true}
+	for _, c := range contenders {
+		k, err := cases.one(c)
+		if err != nil {
+			return nil, err
+		}
+		if c.Settings.Threads > 1 {
+			return nil, errors.New("explain takes strategies on one thread")
+		}
+		if choice.Cases[c.Problem.Name] == nil {
+			choice.Cases[c.Problem.Name] = []problem.Case{k}
+		}
+	}
+	cfg := raceConfig()
+	cfg.Progress = console.Progress("explaining")
+	return raceProblems(ctx, cfg, choice)
+}
+
+func explainBenchmark(ctx context.Context, target build.Target, output *outputFlags) error {
+	scratch, err := build.NewScratch(ctx, "--package")
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		return console.PrintJSON(map[string][]*race.Anatomy{"rows": {a}})
+	defer scratch.Remove()
+	found, err := scratch.FindOne(ctx, target)
+	if err != nil {
+		return err
 	}
-	console.Println(fmt.Sprintf("One call of %s runs %s statements, and makes %s allocations, in about %s.",
-		human.Printable(a.Benchmark), gate.FormatCount(a.Statements), gate.FormatCount(a.Allocs), human.Seconds(a.Seconds)))
-	printLines("statements", a.Lines)
-	printLines("allocations", a.Allocating)
-	console.Println("\n" + probe.StatementCaveat)
-	if a.Instructions > 0 {
-		console.Println(fmt.Sprintf("Simulated, with untimed code included: %s instructions and %.3f mispredicted branches a call. %s",
-			human.Figure(a.Instructions), a.Mispredictions, view.SimulationCaveat))
+	anatomy, err := (&profile.Inspector{Tests: found.Tests}).Anatomy(ctx, found.Benchmark)
+	if err != nil {
+		return err
 	}
-	return nil
+	return show(output, view.Anatomy(anatomy), map[string][]*profile.Anatomy{"rows": {anatomy}})
 }
 
-func printLines(heading string, lines []race.CountedLine) {
-	const most = 12
-	t := human.Table{Header: []string{heading, "line", "source"}, Align: "rll"}
-	for _, line := range lines[:min(most, len(lines))] {
-		t.Add(gate.FormatCount(line.Count), line.Place, fmt.Sprintf("%.80s", line.Source))
+// outputFlags are those of a command that can print JSON, and write a page.
+type outputFlags struct {
+	json bool
+	page string
+}
+
+func newOutputFlags(cmd *cobra.Command) *outputFlags {
+	f := new(outputFlags)
+	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
+	cmd.Flags().StringVar(&f.page, "out", "", "also write a page to `FILE.html`")
+	return f
+}
+
+// show prints a document or its data, and writes its page if one is asked for.
+func show[T any](f *outputFlags, d view.Document, data T) (err error) {
+	if f.json {
+		err = console.PrintJSON(data)
+	} else {
+		console.Print(d.Text())
 	}
-	if len(t.Rows) > 0 {
-		console.Print("\n" + t.Text("  "))
+	if f.page != "" {
+		return cmp.Or(console.Failure(atomicfile.Write(f.page, d.WritePage)), err)
 	}
+	return err
 }

@@ -5,23 +5,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/bench/internal/problem"
+	"github.com/tourbench/tourbench/bench"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
 // A listing is the JSON form of a variant.
 type listing struct {
-	Name     string          `json:"name"`
-	Idea     string          `json:"idea"`
-	Tree     string          `json:"tree"`
-	Inputs   string          `json:"boards"`
-	Threads  bool            `json:"threads"`
-	Params   []problem.Param `json:"params,omitempty"`
-	Note     string          `json:"note,omitempty"`
-	Problem  string          `json:"problem"`
-	Unit     string          `json:"unit"`
-	Improves string          `json:"improves,omitempty"`
+	Name     string        `json:"name"`
+	Idea     string        `json:"idea"`
+	Tree     string        `json:"tree"`
+	Inputs   string        `json:"boards"`
+	Threads  bool          `json:"threads"`
+	Params   []bench.Param `json:"params,omitempty"`
+	Note     string        `json:"note,omitempty"`
+	Problem  string        `json:"problem"`
+	Unit     string        `json:"unit"`
+	Improves string        `json:"improves,omitempty"`
 }
 
 func (a *app) listCommand() *cobra.Command {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
-	"github.com/tourbench/tourbench/bench/internal/settings"
 )
 
 // packageFlags choose the ordinary benchmarks of a package, in place of the problems, and say how to run them.
@@ -58,7 +57,7 @@ func ownArguments(cmd *cobra.Command, args []string, check cobra.PositionalArgs)
 func (f *packageFlags) arguments(args []string) []string { return args[:len(args)-len(f.testFlags)] }
 
 // target joins the flags and a project's settings. A flag wins.
-func (f *packageFlags) target(cmd *cobra.Command, project settings.Settings) (build.Target, error) {
+func (f *packageFlags) target(cmd *cobra.Command, project settings) (build.Target, error) {
 	t := build.Target{Package: f.path, Run: build.Run{Skip: f.skip, Timeout: f.timeout}}
 	for _, procs := range f.cpus {
 		if procs < 1 || procs > 1<<12 {
@@ -98,9 +97,9 @@ func (f *packageFlags) choose(cmd *cobra.Command, forProblems, forPackages []str
 		if len(f.testFlags) > 0 {
 			return build.Target{}, errors.New("test flags need --package")
 		}
-		return f.target(cmd, settings.Settings{})
+		return f.target(cmd, settings{})
 	}
-	project, err := settings.Find(".")
+	project, err := findSettings(".")
 	if err != nil {
 		return build.Target{}, err
 	}

@@ -17,24 +17,26 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/profile/pprofui"
 	"github.com/tourbench/tourbench/bench/internal/race"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/human"
 )
 
 const anyPort = "localhost:0"
 
 func (a *app) profileCommand() *cobra.Command {
-	cfg := race.Config{ProfileOnly: true, Notify: console.Note}
+	var out string
+	cfg := raceConfig()
+	cfg.ProfileOnly = true
 	cmd := &cobra.Command{
 		Use:     "profile NAME",
-		Short:   "Profile one strategy or benchmark: its hottest lines, a flame graph and files for pprof",
+		Short:   "Profile one strategy or benchmark: its hottest functions and lines, a flame graph and files for pprof",
 		Example: "  bench profile pruned --board 7x7\n  bench profile naive --http localhost:8080\n  bench profile Sort/quick --package ./sorting",
 		Args:    console.Args(1, 2, "one strategy"),
 	}
 	cases := a.caseFlags(cmd, false, "the CASE to solve (default one that suits the strategy)")
 	pkg := newPackageFlags(cmd, "NAME is a benchmark of the Go package `PKG`")
-	cmd.Flags().StringVar(&cfg.Dir, "out", "", "write the files to `DIR` (default a new folder under results)")
+	cmd.Flags().StringVar(&out, "out", "", "write the files to `DIR` (default a new folder under results)")
 	cmd.Flags().DurationVar(&cfg.ProfileTime, "time", 3*time.Second, "profile for `DURATION`")
 	address := cmd.Flags().String("http", "", "then serve pprof's interface at a loopback `ADDR`")
 	cmd.Flags().Lookup("http").NoOptDefVal = anyPort
@@ -61,25 +63,28 @@ func (a *app) profileCommand() *cobra.Command {
 			}
 			defer func() { _ = listener.Close() }()
 		}
-		result, err := a.profile(cmd.Context(), cfg, args[0], cases, target)
-		if result == nil {
+		folder := &view.Folder{Dir: out}
+		cfg.Begin = folder.Reserve
+		run, err := a.profile(cmd.Context(), cfg, args[0], cases, target)
+		saveErr := folder.Finish(run)
+		if run == nil {
 			return err
 		}
-		if err := cmp.Or(err, printProfiles(result)); err != nil || listener == nil {
+		if err := cmp.Or(err, saveErr, printProfiles(run, folder.Dir)); err != nil || listener == nil {
 			return console.Failure(err)
 		}
 		console.Println(fmt.Sprintf("Serving pprof at http://%s/ until Ctrl-C.", listener.Addr()))
 		_ = console.Flush()
-		file := filepath.Join(result.Dir, view.ProfileStem(result.Run.Profiles[0])+".folded.pprof")
+		file := filepath.Join(folder.Dir, view.ProfileStem(run.Profiles[0])+".folded.pprof")
 		return console.Failure(pprofui.Serve(cmd.Context(), listener, file))
 	}
 	return cmd
 }
 
-func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, target build.Target) (*race.Result, error) {
+func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *caseFlags, target build.Target) (*record.Run, error) {
 	if target.Package != "" {
 		target.Bench = name
-		return race.Package(ctx, cfg, race.Benchmarks{Target: target})
+		return racePackage(ctx, cfg, target, race.Benchmarks{})
 	}
 	cfg.Timeout = target.Timeout
 	c, err := a.problems.Contender(name)
@@ -90,22 +95,18 @@ func (a *app) profile(ctx context.Context, cfg race.Config, name string, cases *
 	if err != nil {
 		return nil, err
 	}
-	return race.Problems(ctx, cfg, race.Choice{
-		Problems: a.problems, Strategies: []string{name}, Cases: map[string][]problem.Case{c.Problem.Name: {k}}, Isolate: true,
+	return raceProblems(ctx, cfg, race.Choice{
+		Problems: a.problems, Strategies: []string{name}, Cases: map[string][]problem.Case{c.Problem.Name: {k}},
 	})
 }
 
-func printProfiles(result *race.Result) error {
-	if len(result.Run.Profiles) == 0 {
-		return cmp.Or(result.Run.Err(), errors.New(strings.Join(append([]string{"no profile could be taken"}, result.Run.Notes...), ": ")))
+func printProfiles(run *record.Run, dir string) error {
+	if len(run.Profiles) == 0 {
+		return cmp.Or(run.Err(), errors.New(strings.Join(append([]string{"no profile could be taken"}, run.Notes...), ": ")))
 	}
-	for _, note := range result.Run.Notes {
+	for _, note := range run.Notes {
 		console.Note(note)
 	}
-	for _, p := range result.Run.Profiles {
-		stem := filepath.Join(result.Dir, view.ProfileStem(p))
-		console.Println(human.Printable(fmt.Sprintf("The hottest lines of %s on %s, in the %s profile:", p.Strategy, p.Workload, p.Kind)))
-		console.Println(fmt.Sprintf("%s  flame graph: %s.html\n  for pprof:   %[2]s.pprof\n", view.LinesTable(p).Text("  "), stem))
-	}
+	console.Print(view.Profiles(run, dir).Text())
 	return nil
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench/internal/race"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/bench/internal/store"
 	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -21,22 +23,22 @@ type printing struct{ json, brief bool }
 func printingFlags(cmd *cobra.Command) *printing {
 	v := new(printing)
 	cmd.Flags().BoolVar(&v.json, "json", false, "print the figures as JSON")
-	cmd.Flags().BoolVar(&v.brief, "brief", false, "print one table for each problem")
+	cmd.Flags().BoolVar(&v.brief, "brief", false, "print only the first tables")
 	return v
 }
 
-func (v *printing) print(run *runfile.Run, dir string, saved bool) error {
-	figures := view.Work(run)
+func (v *printing) print(run *record.Run, dir string, saved bool) error {
+	figures := stats.FiguresOf(run)
 	switch {
 	case v.json:
-		return console.PrintJSON(figures.Summary(dir))
+		return console.PrintJSON(view.RunData(figures, dir))
 	case v.brief:
-		console.Print(figures.Brief())
+		console.Print(view.Brief(figures).Text())
 	default:
-		console.Print(figures.Text())
+		console.Print(view.Run(figures).Text())
 	}
 	if saved {
-		console.Println(fmt.Sprintf("The files are in %s: open %s.", dir, filepath.Join(dir, runfile.HTMLName)))
+		console.Println(fmt.Sprintf("The files are in %s: open %s.", dir, filepath.Join(dir, store.HTMLName)))
 	}
 	return nil
 }
@@ -44,7 +46,8 @@ func (v *printing) print(run *runfile.Run, dir string, saved bool) error {
 func (a *app) runCommand() *cobra.Command {
 	var rounds, threads console.Count
 	var benchmarks race.Benchmarks
-	cfg, choice := race.Config{Notify: console.Note}, race.Choice{Problems: a.problems, Isolate: true}
+	var out string
+	cfg, choice := raceConfig(), race.Choice{Problems: a.problems}
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Verify, time and profile the strategies, and write a report",
@@ -60,35 +63,39 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&cfg.Baseline, "baseline", "", "give speed-ups over `NAME` (default the plainest on each workload)")
 	flags.Var(&rounds, "rounds", "interleaved rounds (default the suite's)")
 	flags.Var(&threads, "threads", "threads for the strategies that have them (default 1)")
-	flags.StringVar(&cfg.Dir, "out", "", "write the run to `DIR` (default a new folder under results)")
-	flags.BoolVar(&choice.Explain, "explain", false, "add each strategy's instructions and mispredicted branches")
+	flags.StringVar(&out, "out", "", "write the run to `DIR` (default a new folder under results)")
+	flags.BoolVar(&choice.Simulates, "explain", false, "add each strategy's instructions, from valgrind if there are no counters")
 	pkg := newPackageFlags(cmd, "race the ordinary benchmarks of the Go packages `PKG`, such as ./...")
 	pattern := flags.String("bench", ".", "with --package: the benchmarks that match `REGEXP`")
 	flags.StringVar(&benchmarks.By, "by", "", "with --package: the `KEY` that names the contenders (default strategy, or the last that is no size)")
 	flags.StringVar(&benchmarks.Work, "work", "", "with --package: the `UNIT` that counts the work (default recursions/op, or statements)")
 	printing := printingFlags(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		forProblems := append([]string{"strategy", "exec", "threads", "explain"}, cases.keys...)
-		if benchmarks.Target, err = pkg.choose(cmd, forProblems, []string{"bench", "by", "work"}); err != nil {
+		target, err := pkg.choose(cmd, forProblems, []string{"bench", "by", "work"})
+		if err != nil {
 			return err
 		}
 		if choice.Cases, err = cases.cases(); err != nil {
 			return err
 		}
 		cfg.Suite, cfg.Rounds, cfg.Progress = suite.Value, int(rounds), console.Progress("measuring")
-		cfg.Timeout, choice.Threads, benchmarks.Bench = pkg.timeout, int(threads), *pattern
-		var result *race.Result
+		cfg.Timeout, choice.Threads, target.Bench = pkg.timeout, int(threads), *pattern
+		folder := &view.Folder{Dir: out}
+		cfg.Begin, cfg.Checkpoint = folder.Reserve, folder.Checkpoint
+		var run *record.Run
 		if pkg.path != "" {
-			result, err = race.Package(cmd.Context(), cfg, benchmarks)
+			run, err = racePackage(cmd.Context(), cfg, target, benchmarks)
 		} else {
-			result, err = race.Problems(cmd.Context(), cfg, choice)
+			run, err = raceProblems(cmd.Context(), cfg, choice)
 		}
-		if result == nil {
+		saveErr := folder.Finish(run)
+		if run == nil {
 			return err
 		}
-		printErr := printing.print(result.Run, result.Dir, !errors.Is(err, race.ErrNotSaved))
-		return cmp.Or(console.Failure(cmp.Or(err, result.Run.Err())), printErr)
+		printErr := printing.print(run, folder.Dir, saveErr == nil)
+		return cmp.Or(console.Failure(cmp.Or(errors.Join(err, saveErr), run.Err())), printErr)
 	}
 	return cmd
 }
@@ -103,10 +110,10 @@ func (a *app) reportCommand() *cobra.Command {
 	printing := printingFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		dir := args[0]
-		run, err := runfile.Load(dir)
-		var base *runfile.Run
+		run, err := store.Load(dir)
+		var base *record.Run
 		if err == nil && *baseDir != "" {
-			base, err = runfile.Load(*baseDir)
+			base, err = store.Load(*baseDir)
 		}
 		if err != nil {
 			return err
@@ -114,7 +121,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 			dir = filepath.Dir(dir)
 		}
-		writeErr := view.Write(dir, run, base)
+		writeErr := (&view.Folder{Dir: dir}).WriteReport(run, base)
 		return cmp.Or(printing.print(run, dir, writeErr == nil), console.Failure(writeErr))
 	}
 	return cmd

@@ -11,12 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/bench/internal/tune"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/console"
 )
 
 func (a *app) tuneCommand() *cobra.Command {
-	options := tune.Options{Progress: console.Progress}
+	options := tune.Options{Now: sampler.WallClock, Progress: console.Progress}
 	cmd := &cobra.Command{
 		Use:   "tune NAME",
 		Short: "Try the build flags and settings that may speed a strategy or a benchmark up",
@@ -35,13 +37,13 @@ func (a *app) tuneCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options.Timeout = target.Timeout
+		options.Timeout = target.Limit()
 		report, err := a.tune(cmd.Context(), args[0], cases, target, options)
 		if errors.Is(err, tune.ErrWrong) {
 			return console.Failure(err)
 		}
 		if report != nil && (err == nil || cmd.Context().Err() != nil) {
-			console.Print(report.String())
+			console.Print(view.Tuning(report).Text())
 		}
 		return err
 	}
@@ -49,8 +51,14 @@ func (a *app) tuneCommand() *cobra.Command {
 }
 
 func (a *app) tune(ctx context.Context, name string, cases *caseFlags, target build.Target, o tune.Options) (*tune.Report, error) {
+	scratch, err := build.NewScratch(ctx, "tune")
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Remove()
 	if target.Package != "" {
-		return tune.Benchmark(ctx, target, name, o)
+		target.Bench = name
+		return tune.Benchmark(ctx, scratch, target, o)
 	}
 	c, err := a.problems.Contender(name)
 	if err != nil {
@@ -60,5 +68,5 @@ func (a *app) tune(ctx context.Context, name string, cases *caseFlags, target bu
 	if err != nil {
 		return nil, err
 	}
-	return tune.Contender(ctx, c, k, o)
+	return tune.Contender(ctx, scratch, c, k, o)
 }

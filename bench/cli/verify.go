@@ -3,14 +3,12 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/race"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
@@ -42,25 +40,26 @@ func (a *app) verifyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		runner, err := worker.Isolated(a.problems)
-		if err != nil {
-			return err
-		}
 		effort, limit := problem.Standard, time.Minute
 		if *long {
 			effort, limit = problem.Long, 30*time.Minute
 		}
 		var wrong []string
 		progress := console.Progress("verifying")
-		for c, v := range race.Verify(cmd.Context(), runner, contenders, effort, cmp.Or(*timeout, limit)) {
+		verifier := worker.Verifier{Place: worker.Program{}, Effort: effort, Limit: cmp.Or(*timeout, limit)}
+		for i, c := range contenders {
+			v := verifier.Verify(cmd.Context(), c)
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
 			if len(v.Failures) > 0 {
 				wrong = append(wrong, c.Label)
 			}
-			printVerification(c.Label, v.Verification)
+			printVerification(c.Label, v)
 			if err := console.Flush(); err != nil && len(wrong) == 0 {
 				return err
 			}
-			progress(float64(1+slices.Index(contenders, c)) / float64(len(contenders)))
+			progress(float64(1+i) / float64(len(contenders)))
 		}
 		if len(wrong) > 0 {
 			return console.Failure(fmt.Errorf("failed verification: %s", strings.Join(wrong, ", ")))

@@ -6,20 +6,24 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
 // blocks returns the Markdown for each generated block of the docs.
 func (m measurements) blocks() map[string]string {
+	tours := view.ExcerptsOf(m.run, "tour")
 	return map[string]string{
-		"table":     m.shortTable(),
+		"table":     tours.Story.Markdown(),
+		"faster":    tours.Faster.Markdown(),
+		"queen":     view.ExcerptsOf(m.run, "walk").Story.Markdown(),
 		"headlines": m.headlines(),
 		"machine":   m.machine(),
-		"thread":    m.run.Of("10x4").Section(false).Table.Markdown() + quietCaveat(m.run.Of("10x4")),
+		"thread":    tours.ThenAndNow.Markdown() + quietCaveat(m.run.Of("10x4")),
 		"historic":  m.claims(),
 		"ladder":    m.ladder(),
-		"explain":   view.ExplanationTable(m.run.Explanations).Markdown(),
+		"explain":   tours.Cycles.Markdown(),
 		"c":         m.gains([]step{{"7x7", "c", "pruned"}, {"7x7", "c", "batch-go"}, {"7x7", "c", "batch"}, {"7x7", "c", "lookahead"}}),
 		"kernels":   m.kernels(),
 		"threads": m.gains([]step{
@@ -44,26 +48,13 @@ func (m measurements) blocks() map[string]string {
 // A step is two contenders on one workload.
 type step struct{ workload, from, to string }
 
-func (m measurements) gain(s step) view.Gain {
-	standings := m.run.Of(s.workload)
-	return standings.Gain(standings.Row(s.from), standings.Row(s.to))
-}
-
-func (m measurements) shortTable() string {
-	t := human.Table{Header: []string{"strategy", "idea", "recursions", "est-cycles each", "time", "speed-up"}, Align: "llrrrr"}
-	s := m.run.Of("6x6")
-	for _, name := range []string{"naive", "bytegrid", "pruned", "batch", "lookahead"} {
-		row, speedup := s.Row(name), "baseline"
-		if row != s.Baseline {
-			speedup = row.Speedup.String()
-		}
-		t.Add(name, s.Problem.Variant(name).Idea, s.WorkOf(row), human.Figure(row.Cycles.Value), human.Seconds(row.Time.Value), speedup)
-	}
-	return t.Markdown() + quietCaveat(s)
+func (m measurements) gain(s step) stats.Gain {
+	table := m.run.Of(s.workload)
+	return table.Gain(table.Row(s.from), table.Row(s.to))
 }
 
 // quietCaveat names the workloads whose figures are not for an undisturbed core.
-func quietCaveat(workloads ...*view.Standings) string {
+func quietCaveat(workloads ...*stats.Table) string {
 	var names []string
 	for _, s := range workloads {
 		if s.NeverQuiet && !slices.Contains(names, s.Name) {
@@ -77,18 +68,18 @@ func quietCaveat(workloads ...*view.Standings) string {
 }
 
 func (m measurements) machine() string {
-	t := m.run.Machine.Table()
+	t := view.Machine(m.run.Machine)
 	t.Header = []string{"", "the reference run"}
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []string) bool { return row[0] == "free memory" })
 	t.Add("date", m.run.Started.Format("2 January 2006"))
-	t.Add("rounds", strconv.Itoa(m.run.Rounds))
+	t.Add("rounds, at least", strconv.Itoa(m.run.Rounds))
 	return t.Markdown()
 }
 
 // claims sets the gains that the thread reported beside those of the historic run.
 func (m measurements) claims() string {
 	run := m.historic
-	table := run.Claims(run.Of("10x4").Problem).Table.Markdown()
+	table := view.ExcerptsOf(run, "tour").Claims.Markdown()
 	caveat := quietCaveat(run.Of("5x8"), run.Of("6x7"), run.Of("7x7"))
 	return table + caveat + measuredOn(run.Started.Format(time.DateOnly), run.Machine)
 }
@@ -122,11 +113,11 @@ func (m measurements) kernels() string {
 
 func (m measurements) gains(steps []step) string {
 	t := human.Table{Header: []string{"strategy", "on", "time", "est-cycles each", "over", "gain", "interval"}, Align: "llrrlrl"}
-	var workloads []*view.Standings
+	var workloads []*stats.Table
 	for _, s := range steps {
 		workloads = append(workloads, m.run.Of(s.workload))
 		row, gain := m.run.Of(s.workload).Row(s.to), m.gain(s)
-		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, gain.String(), gain.Interval())
+		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, view.Gain(gain), human.Figure(gain.Low)+" to "+human.Figure(gain.High))
 	}
 	return t.Markdown() + quietCaveat(workloads...)
 }

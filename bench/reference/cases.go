@@ -146,7 +146,7 @@ func (c gateCase) judge(trial caseTrial) (right, wrong bool) {
 	for name, want := range c.right {
 		got := trial.Outcomes[name]
 		right = right && got == want
-		wrong = wrong || got != want && got != string(stats.Undecided)
+		wrong = wrong || got != want && got != string(record.Undecided)
 	}
 	return right, wrong
 }
@@ -180,7 +180,7 @@ func casesTable(e experiment[caseTrial]) string {
 		tallies := []string{fmt.Sprintf("%d of %d", rights[0], runs[0]), fmt.Sprintf("%d of %d", rights[1], runs[1]), strconv.Itoa(wrongs)}
 		label := c.name
 		for _, name := range slices.Sorted(maps.Keys(c.right)) {
-			changes := []string{change(plain.Ratios[name]), change(stats.Middle(ratios[0][name])), change(stats.Middle(ratios[1][name]))}
+			changes := []string{change(plain.Ratios[name]), change(stats.Median(ratios[0][name])), change(stats.Median(ratios[1][name]))}
 			t.Add(slices.Concat([]string{label, name}, changes, tallies)...)
 			label, tallies = "", []string{"", "", ""}
 		}

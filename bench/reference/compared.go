@@ -45,9 +45,9 @@ func runCompare(ctx context.Context, bench, dir string, args ...string) ([]compa
 func goTest(ctx context.Context, dir string, args ...string) map[string]map[string][]float64 {
 	output, _ := host.Output(ctx, dir, nil, "go", slices.Concat([]string{"test", "-vet=off", "-run=^$", "-benchmem"}, args)...)
 	figures := map[string]map[string][]float64{}
-	for _, s := range store.Read(output).Series {
+	for _, s := range store.ReadText(output).Series {
 		if len(s.Samples) > 0 {
-			figures[s.Name] = map[string][]float64{record.TimeUnit: s.Values(record.TimeUnit), record.AllocsUnit: s.Values(record.AllocsUnit)}
+			figures[s.Name] = map[string][]float64{record.TimeUnit: s.Samples.Values(record.TimeMetric), record.AllocsUnit: s.Samples.Values(record.AllocsMetric)}
 		}
 	}
 	return figures

@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/bench/internal/store"
 	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 )
 
 // measurements are all the stored data.
 type measurements struct {
-	run, historic    *view.Figures
+	run, historic    *stats.Figures
 	peers, pathPeers experiment[*job]
 	gate             experiment[gateTrial]
 	cases            experiment[caseTrial]
@@ -22,15 +24,15 @@ type measurements struct {
 	records          []computedTerm
 }
 
-func loadRun(dir string) (*view.Figures, error) {
-	run, err := runfile.Load(dir)
+func loadRun(dir string) (*stats.Figures, error) {
+	run, err := store.Load(dir)
 	if err != nil {
 		return nil, err
 	}
 	if run.Partial || len(run.Failures()) > 0 {
 		return nil, fmt.Errorf("%s: a published run must be whole, and without failures: %q", dir, run.Failures())
 	}
-	return view.Work(run), nil
+	return stats.FiguresOf(run), nil
 }
 
 var generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)
@@ -48,7 +50,9 @@ func render() (map[string]string, error) {
 		return nil, err
 	}
 	files, blocks := bFiles(m.records), m.blocks()
-	files["docs/img/growth.svg"], err = m.run.GrowthChart(m.run.Of("6x6").Problem).File()
+	var growth strings.Builder
+	err = view.Growth(m.run).WriteSVG(&growth)
+	files["docs/img/growth.svg"] = growth.String()
 	for _, page := range []string{"README.md", "BENCHMARKS.md"} {
 		text, readErr := os.ReadFile(page)
 		err = errors.Join(err, readErr)

@@ -12,14 +12,15 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
 // An experiment is the stored form of a series of trials.
 type experiment[Trial any] struct {
-	Date    string       `json:"date"`
-	Machine host.Machine `json:"machine"`
-	Trials  []Trial      `json:"trials"`
+	Date    string         `json:"date"`
+	Machine record.Machine `json:"machine"`
+	Trials  []Trial        `json:"trials"`
 }
 
 // conduct makes so many trials and stores them. If it is stopped, the next call on the same kind of machine goes on from there.
@@ -45,7 +46,7 @@ func conduct[Trial any](ctx context.Context, file string, count int, try func(i 
 
 func (e experiment[Trial]) footnote() string { return measuredOn(e.Date, e.Machine) }
 
-func measuredOn(date string, m host.Machine) string {
+func measuredOn(date string, m record.Machine) string {
 	return fmt.Sprintf("\nMeasured on %s, on: %s (%s).\n", date, m.CPU, m.Model)
 }
 

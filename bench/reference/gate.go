@@ -130,7 +130,7 @@ func gateTable(e experiment[gateTrial]) string {
 					counts[name][outcome]++
 				}
 			}
-			condition, took := []string{edit.name, strconv.Itoa(loops)}, human.Roughly(stats.Middle(seconds))
+			condition, took := []string{edit.name, strconv.Itoa(loops)}, human.Roughly(stats.Median(seconds))
 			for _, name := range slices.Sorted(maps.Keys(counts)) {
 				row := slices.Concat(condition, []string{name, fmt.Sprintf("%d of %d", counts[name][regression], len(seconds))})
 				for _, outcome := range []string{"worse", "same", "undecided", "better"} {

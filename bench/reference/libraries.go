@@ -107,7 +107,7 @@ func librariesTable(e experiment[libraryTrial]) string {
 		t.Add(name, strconv.Itoa(len(ratios)),
 			count(func(a agreeing) bool { return isWithin(a.ratio(), 0.1) }),
 			count(func(a agreeing) bool { return isWithin(a.ratio(), 0.03) }),
-			fmt.Sprintf("%.3f", stats.Middle(ratios)),
+			fmt.Sprintf("%.3f", stats.Median(ratios)),
 			count(func(a agreeing) bool { return a.Allocs == a.GoTestAllocs[0] || a.Allocs == a.GoTestAllocs[1] }),
 			count(func(a agreeing) bool { return isWithin(a.GoTestSeconds[0]/a.GoTestSeconds[1], 0.1) }))
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/host"
-	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/memory"
@@ -63,43 +62,37 @@ func measureJobs(ctx context.Context, file, bench, folder string, list func(*job
 	return conduct(ctx, file, len(jobs), func(i int) (*job, error) { return jobs[i], jobs[i].measure(ctx) })
 }
 
-func (j *job) measure(ctx context.Context) (err error) {
-	var loop measure.Loop
-	var subjects []*measure.Subject
-	for _, p := range j.Programs {
-		take := func(ctx context.Context, _ measure.Order) (measure.Reading, error) {
-			return p.run(ctx, cmp.Or(p.ownAnswer, j.answer))
+// measure runs the programs in turn, and every other round backwards, so that a drift falls on all alike.
+func (j *job) measure(ctx context.Context) error {
+	order := slices.Clone(j.Programs)
+	for range peerRounds {
+		for _, p := range order {
+			if err := p.run(ctx, cmp.Or(p.ownAnswer, j.answer)); err != nil {
+				return err
+			}
 		}
-		subject := &measure.Subject{Take: take}
-		loop.Choose(ctx, subject, nil)
-		subjects = append(subjects, subject)
+		slices.Reverse(order)
 	}
-	for err == nil && loop.Rounds < peerRounds {
-		err = loop.Round(ctx, subjects)
-	}
-	for _, s := range subjects {
-		err = errors.Join(err, s.Err)
-	}
-	return err
+	return nil
 }
 
-func (p *program) run(ctx context.Context, answer string) (r measure.Reading, _ error) {
+func (p *program) run(ctx context.Context, answer string) error {
 	var output strings.Builder
 	cmd := host.Command(ctx, p.argv[0], p.argv[1:]...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	began := time.Now()
-	err := host.Run(ctx, cmd)
-	r.Seconds = time.Since(began).Seconds()
+	err := host.Run(cmd)
+	seconds := time.Since(began).Seconds()
 	if err != nil || !regexp.MustCompile(`\b`+answer+`\b`).MatchString(output.String()) {
-		return r, errors.Join(err, fmt.Errorf("%s did not print %s: %.300q", p.Name, answer, output.String()))
+		return errors.Join(err, fmt.Errorf("%s did not print %s: %.300q", p.Name, answer, output.String()))
 	}
-	p.Seconds, p.Memory = append(p.Seconds, r.Seconds), max(p.Memory, peakMemory(cmd.ProcessState))
-	return r, nil
+	p.Seconds, p.Memory = append(p.Seconds, seconds), max(p.Memory, peakMemory(cmd.ProcessState))
+	return nil
 }
 
 func (j *job) String() string { return j.Name }
 
-func (p *program) medianSeconds() float64 { return stats.Middle(p.Seconds) }
+func (p *program) medianSeconds() float64 { return stats.Median(p.Seconds) }
 
 func (j *job) fastestPeer() *program {
 	peers := slices.DeleteFunc(slices.Clone(j.Programs), func(p *program) bool { return !p.Peer })

@@ -87,7 +87,7 @@ func computeRecord(ctx context.Context, bench string, family known.Family, n int
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, os.Stderr
 	began := time.Now()
-	err := host.Run(ctx, cmd)
+	err := host.Run(cmd)
 	tours, isNumber := new(big.Int).SetString(strings.TrimSpace(output.String()), 10)
 	if err != nil || !isNumber {
 		return computedTerm{}, errors.Join(fmt.Errorf("bench %q gave no count", args), err)
@@ -105,7 +105,7 @@ func reproduceHash(ctx context.Context, bench string) error {
 	want, terms, _ := known.BFileSHA256(id)
 	cmd, hash := host.Command(ctx, bench, "sequence", id, "--terms", strconv.Itoa(terms)), sha256.New()
 	cmd.Stdout, cmd.Stderr = hash, os.Stderr
-	if err := host.Run(ctx, cmd); err != nil {
+	if err := host.Run(cmd); err != nil {
 		return err
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); got != want {

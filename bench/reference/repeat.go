@@ -18,7 +18,7 @@ import (
 const repeatedCommand = "run --board 6x6 --strategy bytegrid,pruned,batch --json"
 
 // repeats is how many runs are made in each condition.
-const repeats = 20
+const repeats = 10
 
 // A repeatTrial is one run of the repeated command.
 type repeatTrial struct {
@@ -90,7 +90,7 @@ func repeatCells(rows []repeatRow) []string {
 		cycles, speedups = append(cycles, row.Cycles), append(speedups, row.Speedup)
 		byQuiet[row.Quiet] = append(byQuiet[row.Quiet], row.Cycles)
 	}
-	middle, held := stats.Middle(cycles), 0
+	middle, held := stats.Median(cycles), 0
 	for _, row := range rows {
 		if row.Low <= middle && middle <= row.High {
 			held++

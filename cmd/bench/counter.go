@@ -86,13 +86,13 @@ func (c counter) optionsFor(info tour.Info) (tour.Options, error) {
 // paramValue reads a number, or the name of one.
 func paramValue(info tour.Info, name, text string) (int, error) {
 	for _, p := range info.Params {
-		if p.Name != name || p.Names() == nil {
+		if p.Name != name || p.Names == nil {
 			continue
 		}
-		if at := slices.Index(p.Names(), text); at >= 0 {
+		if at := slices.Index(p.Names, text); at >= 0 {
 			return p.Values[at], nil
 		}
-		return 0, fmt.Errorf("the parameter %s of %s must be one of %s", name, info.Name, strings.Join(p.Names(), ", "))
+		return 0, fmt.Errorf("the parameter %s of %s must be one of %s", name, info.Name, strings.Join(p.Names, ", "))
 	}
 	value, err := strconv.Atoi(text)
 	if err != nil {

@@ -17,13 +17,13 @@ import (
 
 func main() {
 	root := cli.Command(bench.Tours(), bench.Walks(), bench.Graphs(), bench.Paths())
-	root.Use, root.Short = "bench", "Count tours, walk the prime spiral, and compare the strategies that do so"
-	for _, cmd := range []*cobra.Command{
-		countCommand(), mergeCommand(), toursCommand(), sequenceCommand(), recurrenceCommand(), walkCommand(), surveyCommand(),
-	} {
+	root.Use, root.Short = "bench", "Compare, profile and check the strategies that count tours and walk the prime spiral"
+	counting := []*cobra.Command{countCommand(), mergeCommand(), toursCommand(), sequenceCommand(), recurrenceCommand()}
+	for _, cmd := range counting {
 		cmd.RunE = markInconsistency(cmd.RunE)
-		root.AddCommand(cmd)
 	}
+	cli.AddGroup(root, "Count tours and paths:", counting...)
+	cli.AddGroup(root, "Walk the prime spiral:", walkCommand(), surveyCommand())
 	checkProblems := root.PersistentPreRunE
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		return cmp.Or(tour.CheckKernel(), checkProblems(cmd, args))

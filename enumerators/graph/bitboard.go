@@ -13,6 +13,7 @@ import (
 var bitboard = &search{
 	name:        "graph-bitboard",
 	idea:        "the graph in machine words, pruned by degree",
+	improves:    "graph-backtrack",
 	maxVertices: wordVertices,
 	glances:     true,
 	run: func(p graphsweep.Problem, t *tally) {

@@ -17,6 +17,7 @@ import (
 var forced = &search{
 	name:        "graph-forced",
 	idea:        "edges in any order, the forced ones first",
+	improves:    "graph-bitboard",
 	maxVertices: wordVertices - 1,
 	glances:     true,
 	run: func(p graphsweep.Problem, t *tally) {

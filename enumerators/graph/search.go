@@ -92,13 +92,14 @@ func (t *tally) enter() bool {
 // A search is a strategy that reaches every tour.
 type search struct {
 	name, idea  string
+	improves    string
 	maxVertices int
 	glances     bool // at the graph first, for a plain obstacle
 	run         func(p graphsweep.Problem, t *tally)
 }
 
 func (s *search) Info() tour.Info {
-	return tour.Info{Name: s.name, Idea: s.idea, Boards: fmt.Sprintf("graphs of up to %d vertices", s.maxVertices)}
+	return tour.Info{Name: s.name, Idea: s.idea, Improves: s.improves, Boards: fmt.Sprintf("graphs of up to %d vertices", s.maxVertices)}
 }
 
 func (s *search) Supports(q Query) error {

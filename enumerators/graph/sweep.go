@@ -23,7 +23,7 @@ const sweepName = "graph-sweep"
 
 func (sweep) Info() tour.Info {
 	return tour.Info{
-		Name: sweepName, Idea: "a frontier sweep in an order of its own, bucket by bucket", Tree: tour.Frontier, Threads: true,
+		Name: sweepName, Idea: "a frontier sweep in an order of its own, bucket by bucket", Improves: "graph-bitboard", Tree: tour.Frontier, Threads: true,
 		Boards: fmt.Sprintf("graphs of width up to %d", graphsweep.MaxWidth),
 	}
 }

@@ -62,7 +62,7 @@ func Walks() []Walk {
 	}
 }
 
-// Leaps returns the published walks of the knight and the king, which only a [queen.Leaper] knows.
+// Leaps returns the published walks of the knight and the king.
 func Leaps() []Walk {
 	return []Walk{
 		{ID: "A316667", Rule: queen.Rule{Piece: queen.Knight, Target: queen.Any}, Terms: 2016, Trapped: true, Last: 2084},

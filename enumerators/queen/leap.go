@@ -7,21 +7,6 @@ import (
 	"github.com/tourbench/tourbench/enumerators/internal/primes"
 )
 
-// A Leaper is a strategy that also knows [Knight], [King] and [PreferPrime]. Those are offered to no other.
-type Leaper interface {
-	Strategy
-	CanLeap() bool
-}
-
-// Knows reports whether a strategy may be offered a rule.
-func Knows(s Strategy, r Rule) bool {
-	if !r.Piece.Leaps() && r.Target != PreferPrime {
-		return true
-	}
-	leaper, ok := s.(Leaper)
-	return ok && leaper.CanLeap()
-}
-
 // Leaps reports whether the piece jumps to one of eight squares, whatever lies between.
 func (p Piece) Leaps() bool { return p == Knight || p == King }
 

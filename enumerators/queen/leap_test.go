@@ -23,7 +23,9 @@ func (s released) Supports(r queen.Rule) error {
 	return nil
 }
 
-func TestOnlyLeapersAreOfferedLeaps(t *testing.T) {
+func (released) Info() queen.Info { return queen.Info{Name: "released"} }
+
+func TestLeapsAreOfferedOnlyToStrategiesThatJudgeEveryRule(t *testing.T) {
 	plain, leaper := verify.Walks(
 		t.Context(),
 		released{queen.Fastest(), t},

@@ -8,6 +8,7 @@ import "context"
 var sieve = &builtin{
 	Name:         "queen-sieve",
 	Idea:         "a sieved dense grid",
+	Improves:     "queen-naive",
 	bytesPerTerm: 160,
 	newBoard: func(ctx context.Context, r Rule) board {
 		return &denseBoard{targets: targets{anySquare: r.Target == Any}, ctx: ctx, centre: Locate(r.Start), outside: map[Point]bool{}}

@@ -26,14 +26,14 @@ type board interface {
 
 // A builtin is a strategy that supports every rule.
 type builtin struct {
-	Name, Idea   string
-	bytesPerTerm float64 // about, for the check of memory
-	newBoard     func(ctx context.Context, r Rule) board
+	Name, Idea, Improves string
+	bytesPerTerm         float64 // about, for the check of memory
+	newBoard             func(ctx context.Context, r Rule) board
 }
 
-func (s *builtin) Info() Info { return Info{s.Name, s.Idea} }
-
-func (s *builtin) CanLeap() bool { return true }
+func (s *builtin) Info() Info {
+	return Info{Name: s.Name, Idea: s.Idea, Improves: s.Improves, EveryRule: true}
+}
 
 func (s *builtin) Supports(r Rule) error {
 	_, err := r.Normal()

@@ -13,20 +13,22 @@ import (
 // bits and suit the split rule. Each entry taken from a batch is a recursion.
 var (
 	batchGo = &search{
-		name:    "batch-go",
-		idea:    "branch-free batches in portable Go",
-		tree:    tree.Split,
-		oneWord: true,
-		params:  []Param{batchSize},
-		start:   func(g grid.Grid, o Options) subtreeCounter { return batched(g, tree.Split, o, kernel.Portable) },
+		name:     "batch-go",
+		idea:     "branch-free batches in portable Go",
+		improves: "pruned",
+		tree:     tree.Split,
+		oneWord:  true,
+		params:   []Param{batchSize},
+		start:    func(g grid.Grid, o Options) subtreeCounter { return batched(g, tree.Split, o, kernel.Portable) },
 	}
 	batchVector = &search{
-		name:    "batch",
-		idea:    "branch-free batches in vector assembly",
-		tree:    tree.Split,
-		oneWord: true,
-		params:  []Param{batchSize, kernelParam},
-		note:    withoutVectors("batch-go"),
+		name:     "batch",
+		idea:     "branch-free batches in vector assembly",
+		improves: "batch-go",
+		tree:     tree.Split,
+		oneWord:  true,
+		params:   []Param{batchSize, kernelParam},
+		note:     withoutVectors("batch-go"),
 		start: func(g grid.Grid, o Options) subtreeCounter {
 			return batched(g, tree.Split, o, kernel.Kind(o.Param(kernelParam)))
 		},

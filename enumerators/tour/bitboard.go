@@ -11,10 +11,11 @@ import (
 // undo. The moves from a cell are its neighbours and the free cells, and one loop over their bits
 // replaces four tests. It takes any board of up to 64 cells. Each call is a recursion.
 var bitboard = &search{
-	name:    "bitboard",
-	idea:    "the board in a machine word",
-	tree:    tree.Full,
-	oneWord: true,
+	name:     "bitboard",
+	idea:     "the board in a machine word",
+	improves: "bytegrid",
+	tree:     tree.Full,
+	oneWord:  true,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
 		s := &bitSearch{wordBoard: newWordBoard(g)}
 		return func(path []int, poll poller) tally {

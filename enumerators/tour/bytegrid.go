@@ -9,9 +9,10 @@ import (
 // call marks its cell and clears it again, so the occupied cells are always the path, the holes
 // and the border. It takes any board. Each call is a recursion.
 var bytegrid = &search{
-	name: "bytegrid",
-	idea: "a byte a cell with an occupied border, move and undo in place",
-	tree: tree.Full,
+	name:     "bytegrid",
+	idea:     "a byte a cell; move and undo in place",
+	improves: "naive",
+	tree:     tree.Full,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
 		b := newBordered(g)
 		return func(path []int, poll poller) tally {

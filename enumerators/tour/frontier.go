@@ -27,7 +27,7 @@ const (
 
 func (frontier) Info() Info {
 	return Info{
-		Name: frontierName, Idea: "a frontier sweep over dense ranked states, in place", Tree: Frontier,
+		Name: frontierName, Idea: "count row by row, in a dense array", Improves: "frontier-map", Tree: Frontier,
 		Boards: sweepBoards, Threads: true, Note: withoutVectors("portable Go"),
 	}
 }

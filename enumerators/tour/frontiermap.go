@@ -19,7 +19,7 @@ type frontierMap struct{}
 const frontierMapName = "frontier-map"
 
 func (frontierMap) Info() Info {
-	return Info{Name: frontierMapName, Idea: "a frontier sweep over a hash table", Tree: Frontier, Boards: sweepBoards}
+	return Info{Name: frontierMapName, Idea: "count row by row, in a hash table", Improves: "lookahead", Tree: Frontier, Boards: sweepBoards}
 }
 
 func (s frontierMap) Supports(b Board) error {

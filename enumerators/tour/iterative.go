@@ -12,9 +12,10 @@ import (
 // the last real choice. A board of more than 64 cells is walked on bytegrid's board instead, a
 // direction at a time. Each move made is a recursion.
 var iterative = &search{
-	name: "iterative",
-	idea: "an explicit stack of the moves not yet tried",
-	tree: tree.Full,
+	name:     "iterative",
+	idea:     "an explicit stack, and no calls",
+	improves: "bitboard",
+	tree:     tree.Full,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
 		if g.Free() <= wordCells {
 			board := newWordBoard(g)

@@ -12,21 +12,10 @@ func CheckKernel() error { return kernel.Check() }
 var kernelParam = func() Param {
 	p := Param{Name: "kernel", Default: int(kernel.Default())}
 	for _, kind := range kernel.Available() {
-		p.Values = append(p.Values, int(kind))
+		p.Values, p.Names = append(p.Values, int(kind)), append(p.Names, kind.String())
 	}
 	return p
 }()
-
-// Names returns a name for each of the Values, or nil if they are plain numbers.
-func (p Param) Names() (names []string) {
-	if len(p.Values) == 0 || &p.Values[0] != &kernelParam.Values[0] { // another strategy may have a parameter of that name
-		return nil
-	}
-	for _, value := range p.Values {
-		names = append(names, kernel.Kind(value).String())
-	}
-	return names
-}
 
 func withoutVectors(fallback string) string {
 	if kernel.Default() != kernel.Portable {

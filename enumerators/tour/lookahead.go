@@ -18,11 +18,12 @@ import (
 // connectivity in the same kind of kernel as batch's, with a flood fill only while the free cells
 // surround an island. On a larger one a plain search walks the same tree.
 var lookahead = &search{
-	name:   "lookahead",
-	idea:   "batches pruned by connectivity, dead ends and colour",
-	tree:   tree.Lookahead,
-	params: []Param{batchSize, kernelParam},
-	note:   withoutVectors("portable Go"),
+	name:     "lookahead",
+	idea:     "batches that also refuse dead ends",
+	improves: "batch",
+	tree:     tree.Lookahead,
+	params:   []Param{batchSize, kernelParam},
+	note:     withoutVectors("portable Go"),
 	start: func(g grid.Grid, o Options) subtreeCounter {
 		if g.Cells() <= batch.MaxCells {
 			return batched(g, tree.Lookahead, o, kernel.Kind(o.Param(kernelParam)))

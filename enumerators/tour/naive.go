@@ -10,7 +10,7 @@ import (
 // takes any board, which makes it the reference for the others. Each call is a recursion.
 var naive = &search{
 	name:   "naive",
-	idea:   "visited set and tour allocated and copied before every call",
+	idea:   "copy the board for every move",
 	tree:   tree.Full,
 	copies: true,
 	start: func(g grid.Grid, _ Options) subtreeCounter {

@@ -16,9 +16,10 @@ import (
 // board must have no holes and start on its edge. The rule is tested before the call: a refused
 // move is no recursion.
 var pruned = &search{
-	name: "pruned",
-	idea: "bytegrid with the split rule",
-	tree: tree.Split,
+	name:     "pruned",
+	idea:     "never split the free cells in two",
+	improves: "bytegrid",
+	tree:     tree.Split,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
 		b := newBordered(g)
 		return func(path []int, poll poller) tally {

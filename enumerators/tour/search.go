@@ -23,6 +23,7 @@ const (
 // checkpoints and progress from here.
 type search struct {
 	name, idea string
+	improves   string
 	tree       tree.Kind
 	oneWord    bool // the free cells must fit 64 bits
 	copies     bool // every node on the path owns a copy of the board
@@ -71,7 +72,10 @@ func (s *search) Info() Info {
 	if s.usesSplitRule() {
 		boards += ", no holes, edge start"
 	}
-	return Info{Name: s.name, Idea: s.idea, Tree: treeNames[s.tree], Boards: boards, Threads: true, Params: s.params, Note: s.note}
+	return Info{
+		Name: s.name, Idea: s.idea, Improves: s.improves, Tree: treeNames[s.tree], Boards: boards,
+		Threads: true, Params: s.params, Note: s.note,
+	}
 }
 
 func (s *search) Supports(b Board) error {

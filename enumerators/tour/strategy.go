@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+
+	"github.com/tourbench/tourbench/internal/param"
 )
 
 // A Strategy counts tours. Its methods may be called concurrently.
@@ -19,13 +21,15 @@ type Strategy interface {
 
 // Info describes a strategy. Only Name is required.
 type Info struct {
-	Name    string  `json:"name"`
-	Idea    string  `json:"idea"`   // one line
-	Tree    Tree    `json:"tree"`   // empty for a tree of its own
-	Boards  string  `json:"boards"` // which boards it supports, in a few words
-	Threads bool    `json:"threads"`
-	Params  []Param `json:"params,omitempty"`
-	Note    string  `json:"note,omitempty"` // a caveat that holds on this machine
+	Name string `json:"name"`
+	Idea string `json:"idea"` // one line
+	// Improves names the strategy that it builds on. A report then sets the two side by side.
+	Improves string  `json:"improves,omitempty"`
+	Tree     Tree    `json:"tree"`   // empty for a tree of its own
+	Boards   string  `json:"boards"` // which boards it supports, in a few words
+	Threads  bool    `json:"threads"`
+	Params   []Param `json:"params,omitempty"`
+	Note     string  `json:"note,omitempty"` // a caveat that holds on this machine
 }
 
 // A Tree names the nodes that a strategy visits.
@@ -49,11 +53,7 @@ func (t Tree) Unit() string {
 }
 
 // A Param is a setting that changes a strategy's speed but never its result.
-type Param struct {
-	Name    string `json:"name"`
-	Default int    `json:"default"`
-	Values  []int  `json:"values"` // all that are allowed; tuning tries each
-}
+type Param = param.Param
 
 // Options say how to count. The zero value is one thread, all the memory there is and no checkpoint.
 type Options struct {

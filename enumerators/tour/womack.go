@@ -10,10 +10,11 @@ import (
 // Womack reported for 10x4 to the last digit. It is a reconstruction from that number; his code is
 // not available. Like every use of the rule, it needs a start on the edge and no holes.
 var womack = &search{
-	name:   "womack",
-	idea:   "naive with the split rule half applied, as in the thread",
-	tree:   tree.Womack,
-	copies: true,
+	name:     "womack",
+	idea:     "naive, half pruned, as in the thread",
+	improves: "naive",
+	tree:     tree.Womack,
+	copies:   true,
 	start: func(g grid.Grid, _ Options) subtreeCounter {
 		return func(path []int, poll poller) tally {
 			s := womackSearch{newCopying(g, poll)}

@@ -18,7 +18,7 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 	effort = min(max(effort, Quick), Long)
 	report := Report{Strategy: s.Info().Name}
 	expect := func(name string, rule queen.Rule, terms int, check func(queen.Walk) error) {
-		if !queen.Knows(s, rule) {
+		if !s.Info().IsOffered(rule) {
 			return
 		}
 		report.check(ctx, name, func() error {

@@ -48,14 +48,16 @@ func (s *status) progress(label string) func(done float64) {
 		next, gap = began.Add(time.Second/2), time.Second/5
 	}
 	var firstAt time.Time // a resumed count does not begin at 0
-	var first float64
+	var first, most float64
 	return func(done float64) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		now := time.Now()
-		if firstAt.IsZero() || done < first {
+		if firstAt.IsZero() {
 			firstAt, first = now, done
 		}
+		most = max(most, done) // an estimate may fall, and progress does not
+		done = most
 		if now.Before(next) || done >= 0.995 && !s.terminal {
 			return
 		}

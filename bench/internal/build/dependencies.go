@@ -86,7 +86,7 @@ func (t *Tests) Assembly(ctx context.Context, paths []string, listing io.Writer)
 	cmd := host.Command(ctx, goCommand(t.Env), append(args, t.Package.ImportPath)...)
 	host.InDir(cmd, t.Target.Dir, append(t.temporaryEnv(), t.Env...)...)
 	cmd.Stderr = listing
-	if err := host.Run(ctx, cmd); err != nil {
+	if err := host.Run(cmd); err != nil {
 		return fmt.Errorf("go list: %w", err)
 	}
 	return nil

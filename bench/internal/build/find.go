@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/host"
-	"github.com/tourbench/tourbench/bench/internal/turns"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -23,6 +23,10 @@ func (s *Scratch) Build(ctx context.Context, t Target) ([]*Tests, error) {
 	if _, err := os.Stat(strings.TrimSuffix(t.Package, "/...")); err == nil && !filepath.IsAbs(t.Package) {
 		t.Package = "./" + t.Package
 	}
+	t, err := withHeaders(t, ".")
+	if err != nil {
+		return nil, err
+	}
 	packages, err := s.List(ctx, t)
 	if err != nil {
 		return nil, err
@@ -32,7 +36,7 @@ func (s *Scratch) Build(ctx context.Context, t Target) ([]*Tests, error) {
 		if p.Error != nil {
 			return nil, errors.New(human.Line(p.Error.Err))
 		}
-		if p.HasTests() {
+		if p.HasBenchmarks() {
 			all = append(all, s.Tests(t, p))
 			if err := all[len(all)-1].Link(ctx, 1); err != nil {
 				return nil, err
@@ -40,20 +44,9 @@ func (s *Scratch) Build(ctx context.Context, t Target) ([]*Tests, error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, fmt.Errorf("--package must name a package with tests, and %s names none", t.Package)
+		return nil, fmt.Errorf("--package must name a package with benchmarks, and %s names none", t.Package)
 	}
 	return all, nil
-}
-
-// Check refuses the patterns that go test would.
-func (r Run) Check() error {
-	if _, err := regexp.Compile(r.Bench); err != nil {
-		return fmt.Errorf("--bench: %w", err)
-	}
-	if _, err := regexp.Compile(r.Skip); err != nil {
-		return fmt.Errorf("--skip: %w", err)
-	}
-	return nil
 }
 
 var listedBenchmark = regexp.MustCompile(`(?m)^Benchmark\S*$`)
@@ -73,9 +66,12 @@ func NoMatch(ctx context.Context, pattern string, all ...*Tests) error {
 
 // A Found is one benchmark, with its binary.
 type Found struct {
-	*turns.Benchmark
+	*sampler.Benchmark
 	Tests *Tests
 }
+
+// Skips reports whether the benchmark skips itself.
+func (f Found) Skips() bool { return f.Fault != nil && f.Fault.Kind == sampler.Skipped }
 
 // Find builds and surveys the packages of a target, on each number of processors. It is an error if nothing matches.
 func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
@@ -87,9 +83,9 @@ func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
 	for _, built := range all {
 		for _, procs := range t.Processors() {
 			tests := built.On(procs)
-			suite := turns.Survey(ctx, tests, turns.WallClock, t.Limit())
+			suite := sampler.Survey(ctx, tests, sampler.WallClock, t.Limit())
 			if suite.Crash != "" {
-				suite.Benchmarks = append(suite.Benchmarks, &turns.Benchmark{Name: "(the test binary)", Failure: suite.Crash, Suite: suite})
+				suite.Benchmarks = append(suite.Benchmarks, &sampler.Benchmark{Name: "(the test binary)", Fault: &sampler.Fault{Kind: sampler.Crashed, Message: suite.Crash}, Suite: suite})
 			}
 			for _, b := range suite.Benchmarks {
 				found = append(found, Found{b, tests})
@@ -99,14 +95,14 @@ func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
 	if len(found) == 0 && ctx.Err() == nil {
 		return nil, NoMatch(ctx, t.Bench, all...)
 	}
-	if ctx.Err() == nil && !slices.ContainsFunc(found, func(f Found) bool { return f.Skip == "" }) {
-		return nil, fmt.Errorf("every benchmark skips itself; %s says: %s", found[0].Name, found[0].Skip)
+	if ctx.Err() == nil && !slices.ContainsFunc(found, func(f Found) bool { return !f.Skips() }) {
+		return nil, fmt.Errorf("every benchmark skips itself; %s says: %s", found[0].Name, found[0].Fault.Message)
 	}
 	return found, ctx.Err()
 }
 
-// One narrows what a pattern found to a single benchmark.
-func One(found []Found, pattern string) (Found, error) {
+// one narrows what a pattern found to a single benchmark.
+func one(found []Found, pattern string) (Found, error) {
 	var names []string
 	var named []Found
 	for _, f := range found {
@@ -120,8 +116,21 @@ func One(found []Found, pattern string) (Found, error) {
 		return Found{}, fmt.Errorf("%q matches several benchmarks; name one of %s", pattern, human.Some(names))
 	case len(named) > 1:
 		return Found{}, fmt.Errorf("%s is there %d times; give one package, and one number with --cpu", named[0].Name, len(named))
-	case named[0].Skip != "":
-		return Found{}, fmt.Errorf("%s skips itself: %s", named[0].Name, named[0].Skip)
+	case named[0].Skips():
+		return Found{}, fmt.Errorf("%s skips itself: %s", named[0].Name, named[0].Fault.Message)
 	}
 	return named[0], nil
+}
+
+// FindOne is Find for a pattern that must name a single benchmark, which must run.
+func (s *Scratch) FindOne(ctx context.Context, t Target) (Found, error) {
+	all, err := s.Find(ctx, t)
+	if err != nil {
+		return Found{}, err
+	}
+	found, err := one(all, t.Bench)
+	if err == nil && found.Fault != nil {
+		err = fmt.Errorf("%s: %w", found.Name, found.Fault)
+	}
+	return found, err
 }

@@ -3,11 +3,10 @@ package build
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"go/version"
 	"math/rand/v2"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,15 +21,16 @@ import (
 type Linker struct {
 	*Scratch
 	Target
-	Test bool // build the package's test binary
-
-	// Overlay has files to build in place of the package's own.
-	Overlay map[string]string
+	// Tested is the package whose test binary to build. It is nil for a program.
+	Tested *Package
+	// Overlay, if it is set, has files to build in place of the package's own. Its loops are then not sliced.
+	Overlay Overlay
 
 	mu       sync.Mutex
 	binaries []string // by layout
-	lacks    []string // the flags that the linker does not know
-	refusal  string   // why the tests have no agent in them
+	command  []string // that built the first
+	env      []string
+	whyPlain string // why the tests have no agent in them
 }
 
 // Every linker goes through the same seeds. Two builds with the same functions then have them in the
@@ -41,79 +41,89 @@ var firstSeed = 1 + rand.IntN(1<<30)
 func (l *Linker) Link(ctx context.Context, n int) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for len(l.binaries) < n {
-		binary := l.NewFile("binary", ".exe") // every system runs that
-		if err := l.linkSomehow(ctx, binary); err != nil {
-			return err
-		}
-		l.binaries = append(l.binaries, binary)
-	}
-	return nil
-}
-
-// linkSomehow gives up what the toolchain cannot do: a flag that is too new for it, or the agent.
-func (l *Linker) linkSomehow(ctx context.Context, binary string) error {
-	for {
-		err := l.link(ctx, binary)
-		if err == nil || ctx.Err() != nil {
-			return cmp.Or(ctx.Err(), err)
-		}
-		unknown := unknownFlag.FindStringSubmatch(err.Error())
-		switch {
-		case unknown != nil && !slices.Contains(l.lacks, unknown[1]):
-			l.lacks = append(l.lacks, unknown[1])
-		case l.Test && l.refusal == "" && aboutAgent.MatchString(err.Error()):
-			l.refusal = "package testing could not be edited: " + human.Line(err.Error())
-		default:
-			return err
+	tc, err := l.toolchain(ctx, l.Target)
+	for err == nil && len(l.binaries) < n {
+		if len(l.binaries) == 0 {
+			err = l.linkFirst(ctx, tc)
+		} else {
+			err = l.link(ctx, tc)
 		}
 	}
+	return cmp.Or(ctx.Err(), err)
 }
 
-var (
-	unknownFlag = regexp.MustCompile(`not defined: (-funcalign|-randlayout)`)
-	aboutAgent  = regexp.MustCompile(`# testing\b|overlay`)
-)
+// linkFirst finds the best command that works: with the agent and sliced loops, with the agent alone, or with neither.
+func (l *Linker) linkFirst(ctx context.Context, tc toolchain) error {
+	l.command, l.env = []string{"build"}, l.Env
+	if l.Tested == nil {
+		return l.link(ctx, tc)
+	}
+	plain := []string{"test", "-c", "-vet=off"}
+	if own, _ := valueOf(l.Flags, "overlay"); own != "" {
+		l.whyPlain = "the build has an overlay of its own"
+	}
+	if tc.refusal != "" {
+		l.whyPlain = fmt.Sprintf("package testing of %s cannot be edited: %s", tc.version, tc.refusal)
+	}
+	if l.whyPlain == "" {
+		err := l.linkWithAgent(ctx, tc, plain)
+		if err == nil || l.Overlay != nil {
+			return err
+		}
+		l.whyPlain = "package testing could not be edited: " + human.Line(err.Error())
+	}
+	l.command, l.env = plain, l.Env
+	return l.link(ctx, tc)
+}
 
-func (l *Linker) link(ctx context.Context, binary string) error {
-	own, _ := valueOf(slices.Concat(l.goFlags, l.Flags), "ldflags")
-	_, flags := valueOf(l.Flags, "ldflags")
-	layout := []string{"-funcalign=64", fmt.Sprint("-randlayout=", firstSeed+len(l.binaries))}
-	layout = slices.DeleteFunc(layout, func(flag string) bool {
-		name, _, _ := strings.Cut(flag, "=")
-		return slices.Contains(l.lacks, name)
-	})
-	linkerFlags := fmt.Sprintf("-ldflags=-s -w %s %s", strings.Join(layout, " "), strings.TrimPrefix(own, "all="))
-
-	build, env := []string{"build"}, l.Env
-	if l.Test {
-		agentFlags, agentEnv, err := l.agent(ctx)
+func (l *Linker) linkWithAgent(ctx context.Context, tc toolchain, plain []string) (err error) {
+	overlays := []Overlay{l.Overlay}
+	if l.Overlay == nil {
+		loops, err := l.sliceLoops(*l.Tested)
 		if err != nil {
 			return err
 		}
-		build, env = append([]string{"test", "-c", "-vet=off"}, agentFlags...), slices.Concat(env, agentEnv)
+		if len(loops) > 0 {
+			overlays = []Overlay{loops, nil}
+		}
 	}
-	_, err := l.Go(ctx, l.Target.Dir, env, slices.Concat(build, []string{"-buildvcs=false", linkerFlags, "-o", binary}, flags, []string{l.Package})...)
+	for _, overlay := range overlays {
+		flag, flagErr := l.overlayFlag(tc.overlay, overlay)
+		if flagErr != nil {
+			return flagErr
+		}
+		l.command, l.env = append(slices.Clone(plain), flag), slices.Concat(l.Env, tc.env)
+		if err = l.link(ctx, tc); err == nil {
+			break
+		}
+	}
 	return err
 }
 
-// agent returns the flags and the environment that put the agent into a test binary, or notes why there are none.
-func (l *Linker) agent(ctx context.Context) (flags, env []string, err error) {
-	tc, err := l.toolchain(ctx, l.Target)
-	if err != nil {
-		return nil, nil, err
+func (l *Linker) link(ctx context.Context, tc toolchain) error {
+	own, _ := valueOf(slices.Concat(l.goFlags, l.Flags), "ldflags")
+	_, flags := valueOf(l.Flags, "ldflags")
+	linkerFlags := "-ldflags=-s -w"
+	if tc.isAtLeast("go1.23") {
+		linkerFlags += fmt.Sprint(" -randlayout=", firstSeed+len(l.binaries))
 	}
-	if own, _ := valueOf(l.Flags, "overlay"); own != "" {
-		l.refusal = "the build has an overlay of its own"
+	if tc.isAtLeast("go1.25") {
+		linkerFlags += " -funcalign=64"
 	}
-	if tc.refusal != "" {
-		l.refusal = fmt.Sprintf("package testing of %s cannot be edited: %s", tc.version, tc.refusal)
+	linkerFlags += " " + strings.TrimPrefix(own, "all=")
+	binary := l.NewFile("binary", ".exe") // every system runs that
+	args := slices.Concat(l.command, []string{"-buildvcs=false", linkerFlags, "-o", binary}, flags, []string{l.Package})
+	if _, err := l.Go(ctx, l.Target.Dir, l.env, args...); err != nil {
+		return err
 	}
-	if l.refusal != "" {
-		return nil, nil, nil
-	}
-	flag, err := l.overlayFlag(tc.overlay, l.Overlay)
-	return []string{flag}, tc.env, err
+	l.binaries = append(l.binaries, binary)
+	return nil
+}
+
+// isAtLeast takes a toolchain that is no release for a new one.
+func (tc toolchain) isAtLeast(release string) bool {
+	own, _, _ := strings.Cut(tc.version, " ")
+	return !version.IsValid(own) || version.Compare(own, release) >= 0
 }
 
 // Binary returns the file of a layout that has been linked.
@@ -125,20 +135,4 @@ func (l *Linker) Discard() {
 		_ = os.Remove(binary) // the whole folder goes in the end
 	}
 	l.binaries = nil
-}
-
-// Watch returns a function that fails if the target's compiled code has changed since.
-func (s *Scratch) Watch(ctx context.Context, t Target) (unchanged func() error) {
-	identify := func() string {
-		args := slices.Concat([]string{"list", "-e", "-export", "-test", "-buildvcs=false", "-f={{.BuildID}}"}, t.listFlags(), []string{t.Package})
-		identity, _ := s.Go(ctx, t.Dir, t.Env, args...) // a failed build is reported when it is linked
-		return identity
-	}
-	before := identify()
-	return func() error {
-		if identify() != before {
-			return cmp.Or(ctx.Err(), errors.New("the source changed while it was being timed: run the command again"))
-		}
-		return nil
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -12,13 +11,16 @@ func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs the compiler")
 	}
-	for _, test := range []bool{false, true} {
+	for _, isTest := range []bool{false, true} {
 		scratch, err := NewScratch(t.Context(), "testing")
 		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(scratch.Remove)
-		l := Linker{Scratch: scratch, Target: Target{Dir: t.TempDir(), Package: "."}, Test: test}
+		l := Linker{Scratch: scratch, Target: Target{Dir: t.TempDir(), Package: "."}}
+		if isTest {
+			l.Tested = &Package{Dir: l.Target.Dir}
+		}
 		write := func(name, text string) {
 			name = filepath.Join(l.Target.Dir, name)
 			if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
@@ -38,7 +40,7 @@ func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
 		}
 		first, _ := os.ReadFile(l.Binary(0))
 		second, _ := os.ReadFile(l.Binary(1))
-		twin := Linker{Scratch: scratch, Target: l.Target, Test: test}
+		twin := Linker{Scratch: scratch, Target: l.Target, Tested: l.Tested}
 		if err := twin.Link(t.Context(), 1); err != nil {
 			t.Fatal(err)
 		}
@@ -47,14 +49,6 @@ func TestALinkerVariesTheLayoutButNotTheSource(t *testing.T) {
 		}
 		if bytes.Equal(first, second) {
 			t.Error("two layouts gave the same binary")
-		}
-		unchanged := scratch.Watch(t.Context(), l.Target)
-		if err := unchanged(); err != nil {
-			t.Error(err)
-		}
-		write("inner/inner.go", strings.Replace(inner, "1", "2", 1))
-		if err := unchanged(); err == nil || !strings.Contains(err.Error(), "source changed") {
-			t.Errorf("after an edit: %v", err)
 		}
 	}
 }

@@ -3,7 +3,6 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,12 +12,11 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/shlex"
 
 	"github.com/tourbench/tourbench/bench/internal/host"
-	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
 // A Scratch is a temporary folder for builds. The toolchain's own temporary files go there too,
@@ -27,6 +25,7 @@ type Scratch struct {
 	Dir     string
 	goFlags []string // the user's
 	files   atomic.Int64
+	lock    *flock.Flock
 
 	mu         sync.Mutex
 	toolchains map[string]toolchain // by folder and environment
@@ -43,16 +42,24 @@ func NewScratch(ctx context.Context, purpose string) (*Scratch, error) {
 	}
 	s := &Scratch{toolchains: map[string]toolchain{}}
 	s.goFlags, _ = shlex.Split(goFlags) // the go command reports bad quoting itself
-	s.Dir, err = os.MkdirTemp("", "tourbench-")
+	sweep()
+	if s.Dir, err = os.MkdirTemp("", scratchPrefix); err != nil {
+		return nil, err
+	}
+	s.Dir, err = filepath.Abs(resolved(s.Dir))
+	s.lock = lockFolder(s.Dir)
 	return s, err
 }
 
 // Remove deletes the folder.
-func (s *Scratch) Remove() { _ = os.RemoveAll(s.Dir) }
+func (s *Scratch) Remove() {
+	_ = s.lock.Close() // an open file could not be removed everywhere
+	removeAll(s.Dir)
+}
 
 // NewFile returns a name in the folder that has not been used.
 func (s *Scratch) NewFile(stem, extension string) string {
-	return filepath.Join(s.Dir, fmt.Sprint(stem, "-", s.files.Add(1), extension))
+	return filepath.Join(s.Dir, fmt.Sprintf("%s-%06d%s", stem, s.files.Add(1), extension))
 }
 
 func (s *Scratch) temporaryEnv() []string { return []string{"GOTMPDIR=" + s.Dir, "TMPDIR=" + s.Dir} }
@@ -67,8 +74,8 @@ func (s *Scratch) Go(ctx context.Context, dir string, env []string, args ...stri
 	return output, err
 }
 
-// ModuleRoot returns the folder of the module that holds the current one, or else of the workspace.
-func (s *Scratch) ModuleRoot(ctx context.Context, purpose string) (string, error) {
+// Root returns the working folder: the module that holds the current folder, or else its workspace, or else itself if it is in a repository.
+func (s *Scratch) Root(ctx context.Context, purpose string) (string, error) {
 	output, err := s.Go(ctx, "", nil, "env", "GOMOD", "GOWORK")
 	if err != nil {
 		return "", err
@@ -78,55 +85,29 @@ func (s *Scratch) ModuleRoot(ctx context.Context, purpose string) (string, error
 			return filepath.Dir(file), nil
 		}
 	}
+	here, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	if _, err := OpenRepository(ctx, here); err == nil {
+		return here, nil
+	}
 	return "", fmt.Errorf("%s needs the source: run it inside a checkout", purpose)
 }
 
-// A Target is a package, and how to build and run it.
-type Target struct {
-	Dir     string // where the go command runs
-	Package string
-	Flags   []string
-	Env     []string // for building
-	Run
-}
-
-// A Run says how to run a test binary.
-type Run struct {
-	Bench, Skip string // as for go test
-	Args        []string
-	RunEnv      []string
-	CPUs        []int         // each is a run of its own
-	Procs       int           // in this run; all if it is 0
-	Timeout     time.Duration // for one call
-}
-
-// Processors returns the Procs of each run.
-func (r Run) Processors() []int {
-	if len(r.CPUs) == 0 {
-		return []int{0}
-	}
-	return r.CPUs
-}
-
-// Limit is the Timeout, or else the default.
-func (r Run) Limit() time.Duration { return cmp.Or(r.Timeout, turns.DefaultTimeout) }
-
 // A Package is what go list says of one.
 type Package struct {
-	ImportPath, Dir           string
-	Module                    struct{ Path, Dir string }
-	TestGoFiles, XTestGoFiles []string
-	Error                     *struct{ Err string }
-	DepsErrors                []*struct{ Err string }
+	ImportPath, Dir                    string
+	Module                             struct{ Path, Dir string }
+	GoFiles, TestGoFiles, XTestGoFiles []string
+	Error                              *struct{ Err string }
+	DepsErrors                         []*struct{ Err string }
 }
-
-// HasTests reports whether the package can hold benchmarks.
-func (p Package) HasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
 
 // List returns the packages that a target names, such as ./...
 func (s *Scratch) List(ctx context.Context, t Target) ([]Package, error) {
 	args := slices.Concat(
-		[]string{"list", "-e", "-buildvcs=false", "-json=ImportPath,Dir,Module,TestGoFiles,XTestGoFiles,Error"},
+		[]string{"list", "-e", "-buildvcs=false", "-json=ImportPath,Dir,Module,GoFiles,TestGoFiles,XTestGoFiles,Error"},
 		t.listFlags(),
 		[]string{"--", t.Package},
 	)

@@ -3,7 +3,9 @@ package build
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // The flags of go test, by whether they take a value.
@@ -46,6 +48,10 @@ func (t Target) WithTestFlags(words []string) (Target, error) {
 			return t, fmt.Errorf("the test flag -%s is not passed on: use %s", name, ownFlags[name])
 		case slices.Contains(buildSwitches, name) || slices.Contains(buildOptions, name):
 			t.Flags = append(t.Flags, "-"+flag)
+		case name == "benchtime":
+			if err := t.setWhole(value); err != nil {
+				return t, err
+			}
 		case name == "v": // it would take the messages of failures away from the harness
 		case slices.Contains(testSwitches, name) || slices.Contains(testOptions, name):
 			t.Args = append(t.Args, "-test."+flag)
@@ -66,4 +72,29 @@ func valueOf(flags []string, name string) (value string, others []string) {
 		}
 	}
 	return value, others
+}
+
+// setWhole reads -benchtime, which sets the length of a whole round.
+func (r *Run) setWhole(value string) (err error) {
+	r.Whole, r.WholeCalls = 0, 0
+	if calls, isCount := strings.CutSuffix(value, "x"); isCount {
+		r.WholeCalls, err = strconv.Atoi(calls)
+	} else {
+		r.Whole, err = time.ParseDuration(value)
+	}
+	if err != nil || r.Whole <= 0 && r.WholeCalls <= 0 {
+		return fmt.Errorf("-benchtime %q is neither a duration nor a count such as 100x", value)
+	}
+	return nil
+}
+
+// testArgs are the flags of GOFLAGS that go test would hand on to the binary.
+func (s *Scratch) testArgs() (args []string) {
+	for _, flag := range s.goFlags {
+		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		if name == "short" || name == "parallel" || name == "failfast" {
+			args = append(args, "-test."+strings.TrimLeft(flag, "-"))
+		}
+	}
+	return args
 }

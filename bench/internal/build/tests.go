@@ -7,12 +7,11 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/agent"
 	"github.com/tourbench/tourbench/bench/internal/host"
-	"github.com/tourbench/tourbench/bench/internal/turns"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 )
 
-// Tests is a package's test binary, under one layout or more. It is a turns.PlainSide.
+// Tests is a package's test binary, under one layout or more. It is a sampler.Side.
 type Tests struct {
 	*Linker
 	Package Package
@@ -22,7 +21,8 @@ type Tests struct {
 // Tests prepares to link the tests of a package that List returned.
 func (s *Scratch) Tests(t Target, p Package) *Tests {
 	t.Package = p.ImportPath
-	return &Tests{Linker: &Linker{Scratch: s, Target: t, Test: true}, Package: p, Run: t.Run}
+	t.Args = slices.Concat(s.testArgs(), t.Args)
+	return &Tests{Linker: &Linker{Scratch: s, Target: t, Tested: &p}, Package: p, Run: t.Run}
 }
 
 // Rebuilt returns the same tests under another target. It shares the binaries if the build is the same.
@@ -51,22 +51,23 @@ func (t *Tests) command(ctx context.Context, layout int, args ...string) *exec.C
 	return cmd
 }
 
-// WhyPlain says why the binary cannot take turns. It is empty if it can.
-func (t *Tests) WhyPlain() string {
-	if length, _ := valueOf(t.Run.Args, "test.benchtime"); length != "" {
-		return "-benchtime sets the length of each run"
+// WhyPlain says why the binary has no agent in it. It is empty if it has.
+func (t *Tests) WhyPlain() string { return t.whyPlain }
+
+// TakesTurns is that of sampler.Side.
+func (t *Tests) TakesTurns() bool { return t.whyPlain == "" }
+
+// Start is that of sampler.Side.
+func (t *Tests) Start(ctx context.Context, l sampler.Launch) (sampler.Process, error) {
+	if t.whyPlain != "" {
+		return t.runPlain(ctx, l), nil
 	}
-	return t.refusal
+	return sampler.Command{New: func(ctx context.Context) *exec.Cmd { return t.command(ctx, l.Layout) }}.Start(ctx, l)
 }
 
-// Start is that of turns.Side.
-func (t *Tests) Start(ctx context.Context, layout int, omit []string) (turns.Process, error) {
-	if t.WhyPlain() != "" {
-		return nil, turns.ErrPlainOnly
-	}
-	p, err := agent.Start(ctx, func(ctx context.Context) *exec.Cmd { return t.command(ctx, layout) }, omit)
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
+// With returns the same tests, to be built with other text for some files.
+func (t *Tests) With(overlay Overlay) *Tests {
+	other := *t
+	other.Linker = &Linker{Scratch: t.Scratch, Target: t.Target, Tested: t.Tested, Overlay: overlay}
+	return &other
 }

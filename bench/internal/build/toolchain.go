@@ -4,22 +4,22 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"go/version"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/agent"
+	"golang.org/x/mod/modfile"
 )
 
 // A toolchain is the go command that a target selects, and how to put the agent into its package testing.
 type toolchain struct {
 	version string
-	env     []string
-	overlay map[string]string // files in place of the toolchain's own
-	refusal string            // why there can be no agent
+	// canSwitch says that a toolchain line can choose another.
+	canSwitch bool
+	env       []string
+	overlay   Overlay // files in place of the toolchain's own
+	refusal   string  // why there can be no agent
 }
 
 const oldestWithAgent = "go1.25"
@@ -31,18 +31,17 @@ func (s *Scratch) toolchain(ctx context.Context, t Target) (toolchain, error) {
 	if known, ok := s.toolchains[key]; ok {
 		return known, nil
 	}
-	output, err := s.Go(ctx, t.Dir, t.Env, "env", "-json", "GOROOT", "GOMODCACHE", "GOVERSION", "GOOS", "GOFLAGS")
-	var env struct{ GOROOT, GOMODCACHE, GOVERSION, GOOS, GOFLAGS string }
+	output, err := s.Go(ctx, t.Dir, t.Env, "env", "-json", "GOROOT", "GOMODCACHE", "GOVERSION", "GOOS", "GOFLAGS", "GOTOOLCHAIN")
+	var env struct{ GOROOT, GOMODCACHE, GOVERSION, GOOS, GOFLAGS, GOTOOLCHAIN string }
 	if err == nil {
 		err = json.Unmarshal([]byte(output), &env)
 	}
 	if err != nil {
 		return toolchain{}, err
 	}
-	tc := toolchain{version: env.GOVERSION}
-	release, _, _ := strings.Cut(env.GOVERSION, " ")
+	tc := toolchain{version: env.GOVERSION, canSwitch: strings.HasSuffix(env.GOTOOLCHAIN, "auto") || strings.HasSuffix(env.GOTOOLCHAIN, "path")}
 	switch {
-	case version.IsValid(release) && version.Compare(release, oldestWithAgent) < 0:
+	case !tc.isAtLeast(oldestWithAgent):
 		tc.refusal = "it is older than " + oldestWithAgent
 	case env.GOOS == "windows":
 		tc.refusal = "turns need a Unix system"
@@ -50,7 +49,7 @@ func (s *Scratch) toolchain(ctx context.Context, t Target) (toolchain, error) {
 		tc.refusal = "GOFLAGS has an overlay of its own"
 	default:
 		if err := tc.addAgent(s, env.GOROOT, env.GOMODCACHE); err != nil {
-			tc.refusal = err.Error()
+			return tc, err
 		}
 	}
 	s.toolchains[key] = tc
@@ -63,7 +62,7 @@ func (tc *toolchain) addAgent(s *Scratch, root, moduleCache string) error {
 		return err
 	}
 	// Nothing in the module cache may be overlaid, and a downloaded toolchain lies there. By another name it may.
-	if within, err := filepath.Rel(moduleCache, root); err == nil && filepath.IsLocal(within) {
+	if _, isDownloaded := within(moduleCache, root); isDownloaded {
 		link := filepath.Join(dir, "goroot")
 		if err := os.Symlink(root, link); err != nil {
 			return err
@@ -75,14 +74,14 @@ func (tc *toolchain) addAgent(s *Scratch, root, moduleCache string) error {
 	if err != nil {
 		return err
 	}
-	files, err := agent.Files(string(original))
+	files, err := agentFiles(string(original))
 	if err != nil {
-		return err
+		tc.refusal = err.Error()
+		return nil
 	}
-	tc.overlay = map[string]string{}
+	tc.overlay = Overlay{}
 	for name, text := range files {
-		tc.overlay[filepath.Join(testing, name)] = filepath.Join(dir, name)
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+		if err := s.Replace(tc.overlay, filepath.Join(testing, name), text); err != nil {
 			return err
 		}
 	}
@@ -99,16 +98,20 @@ func goCommand(env []string) string {
 	return "go"
 }
 
-// overlayFlag writes a file that joins overlays, and returns the flag that names it.
-func (s *Scratch) overlayFlag(overlays ...map[string]string) (string, error) {
-	joined := struct{ Replace map[string]string }{map[string]string{}}
-	for _, overlay := range overlays {
-		maps.Copy(joined.Replace, overlay)
+// IgnoredToolchain returns the toolchain that the tests' module asks for, if GOTOOLCHAIN keeps the go command from heeding that.
+func (t *Tests) IgnoredToolchain(ctx context.Context) (string, error) {
+	tc, err := t.toolchain(ctx, t.Target)
+	if err != nil || tc.canSwitch {
+		return "", err
 	}
-	text, err := json.Marshal(joined)
+	file := filepath.Join(t.Target.Dir, "go.mod")
+	text, err := os.ReadFile(file)
 	if err != nil {
 		return "", err
 	}
-	file := s.NewFile("overlay", ".json")
-	return "-overlay=" + file, os.WriteFile(file, text, 0o666)
+	module, err := modfile.Parse(file, text, nil)
+	if err != nil || module.Toolchain == nil {
+		return "", err
+	}
+	return module.Toolchain.Name, nil
 }

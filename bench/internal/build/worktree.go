@@ -3,13 +3,13 @@ package build
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/host"
+	"golang.org/x/mod/modfile"
 )
 
 func (r *Repository) listFiles(ctx context.Context, args ...string) ([]string, error) {
@@ -17,57 +17,42 @@ func (r *Repository) listFiles(ctx context.Context, args ...string) ([]string, e
 	return strings.FieldsFunc(listed, func(r rune) bool { return r == 0 }), err
 }
 
-// copyWorkingTree copies what git add -A would commit.
-func (r *Repository) copyWorkingTree(ctx context.Context, to string) error {
+// copyWorkingTree copies what git add -A would commit, but for the scratch folder.
+func (r *Repository) copyWorkingTree(ctx context.Context, to, scratch string) error {
 	names, err := r.listFiles(ctx, "--cached", "--others")
-	for _, name := range names {
-		err = errors.Join(err, CopyTree(filepath.Join(r.top, name), filepath.Join(to, name), func(string) bool { return true }))
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// copyIgnored gives a copy the files that git ignores, which go test would find in the working tree.
-// Code that is generated anew is left out, and so is a vendor folder, which must match its go.mod.
-func (r *Repository) copyIgnored(ctx context.Context, to string, regenerated bool) error {
-	names, err := r.listFiles(ctx, "--others", "--ignored", "--directory")
-	wanted := func(path string) bool { return !regenerated || filepath.Ext(path) != ".go" }
 	for _, name := range names {
-		from, own := filepath.Join(r.top, name), filepath.Join(to, name)
-		holdsTheCopy := strings.HasPrefix(to, from+string(filepath.Separator))
-		switch {
-		case filepath.Base(name) == "vendor" || holdsTheCopy:
-		case isBulky(from): // a link serves all but go:embed
-			_ = os.MkdirAll(filepath.Dir(own), 0o777)
-			_ = os.Symlink(from, own) // if the revision has the name, its own file stays
-		default:
-			_ = CopyTree(from, own, wanted) // what cannot be read, no benchmark reads
+		if _, isScratch := within(scratch, filepath.Join(r.top, name)); isScratch {
+			continue
 		}
-	}
-	return err
-}
-
-func isBulky(root string) bool {
-	const mostBytes, mostFiles = 128 << 20, 2000
-	var bytes, files int64
-	return nil != filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		if err := copyTree(filepath.Join(r.top, name), filepath.Join(to, name)); err != nil {
 			return err
 		}
-		if info, err := entry.Info(); err == nil {
-			bytes, files = bytes+info.Size(), files+1
-		}
-		if bytes > mostBytes || files > mostFiles {
-			return errors.New("bulky")
-		}
+	}
+	return nil
+}
+
+// within returns a path from a folder, and whether it lies in that.
+func within(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// copyTree copies a file or a folder, with its links. It replaces nothing, and a missing source is no error.
+func copyTree(from, to string) error {
+	if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
 		return nil
-	})
-}
-
-// CopyTree copies a file or a folder, with its links. It replaces nothing, and a missing source is no error.
-func CopyTree(from, to string, wanted func(path string) bool) error {
-	err := filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !wanted(path) {
+	}
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
 			return err
+		case entry.Name() == ".git" && entry.IsDir():
+			return fs.SkipDir
+		case entry.Name() == ".git" || entry.IsDir(): // that of a submodule leads to the real repository
+			return nil
 		}
 		own := to + strings.TrimPrefix(path, from)
 		if _, err := os.Lstat(own); err == nil {
@@ -78,10 +63,6 @@ func CopyTree(from, to string, wanted func(path string) bool) error {
 		}
 		return copyFile(path, own)
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }
 
 func copyFile(from, to string) error {
@@ -92,19 +73,104 @@ func copyFile(from, to string) error {
 	if err != nil || !info.Mode().IsRegular() {
 		return err
 	}
-	data, err := os.ReadFile(from)
+	source, err := os.Open(from)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(to, data, info.Mode().Perm())
+	defer func() { _ = source.Close() }()
+	copied, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(copied, source)
+	return errors.Join(err, copied.Close())
 }
 
-// Prepare runs a shell command in a target's folder.
-func Prepare(ctx context.Context, t Target, command string) error {
-	shell := []string{"sh", "-c"}
-	if runtime.GOOS == "windows" {
-		shell = []string{"cmd", "/C"}
+// A mirror is a folder in which the repository's copy stands at the repository's own path. Each folder above the copy
+// has links to its real neighbours. So a go.work above the repository, or a replace => ../dep, still works:
+//
+//	MIRROR/home/ann/dep    a link to /home/ann/dep
+//	MIRROR/home/ann/repo   the revision
+type mirror struct{ base, top string }
+
+func (m mirror) of(path string) string {
+	return filepath.Join(m.base, strings.TrimPrefix(path, filepath.VolumeName(path)))
+}
+
+// redirect returns the place in the copy of a path that leads into the working tree, and whether it does.
+func (m mirror) redirect(path string) (string, bool) {
+	path = resolved(path)
+	if _, isInside := within(m.top, path); isInside {
+		return m.of(path), true
 	}
-	_, err := host.Output(ctx, t.Dir, t.Env, shell[0], shell[1], command)
-	return err
+	return path, false
+}
+
+func (m mirror) linkNeighbours() {
+	for dir := m.top; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		neighbours, _ := os.ReadDir(filepath.Dir(dir)) // a folder that cannot be read has nothing to offer
+		for _, neighbour := range neighbours {
+			path := filepath.Join(filepath.Dir(dir), neighbour.Name())
+			target, _ := m.redirect(path)
+			if neighbour.Name() != ".git" {
+				_ = os.Symlink(target, m.of(path)) // it fails for dir itself, and where links are not allowed
+			}
+		}
+	}
+}
+
+// confine turns whatever leads from the copy into the working tree back into the copy: links, and absolute paths in a go.mod.
+func (m mirror) confine() error {
+	return filepath.WalkDir(m.of(m.top), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == "go.mod" && entry.Type().IsRegular():
+			return m.confineModule(path)
+		case entry.Type()&fs.ModeSymlink == 0:
+			return nil
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return err
+		}
+		if !filepath.IsAbs(target) {
+			target = path
+		}
+		_, isInCopy := within(m.base, resolved(target))
+		if own, leadsOut := m.redirect(target); leadsOut && !isInCopy {
+			return errors.Join(os.Remove(path), os.Symlink(own, path))
+		}
+		return nil
+	})
+}
+
+// resolved is the path without links, or else as it is.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+func (m mirror) confineModule(file string) error {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	parsed, err := modfile.Parse(file, text, nil)
+	if err != nil {
+		return nil //nolint:nilerr // the go command reports it, if it matters
+	}
+	isEdited := false
+	for _, replace := range parsed.Replace {
+		if own, leadsOut := m.redirect(replace.New.Path); filepath.IsAbs(replace.New.Path) && leadsOut {
+			isEdited = true
+			err = errors.Join(err, parsed.AddReplace(replace.Old.Path, replace.Old.Version, own, ""))
+		}
+	}
+	if !isEdited || err != nil {
+		return err
+	}
+	return os.WriteFile(file, modfile.Format(parsed.Syntax), 0o666)
 }

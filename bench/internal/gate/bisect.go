@@ -5,141 +5,102 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
-	"github.com/tourbench/tourbench/bench/internal/stats"
-	"github.com/tourbench/tourbench/internal/console"
-	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A bisection keeps the build of the first good commit, against which every other is measured.
-type bisection struct {
+// A Bisection looks for the first commit that is a regression from a good one.
+type Bisection struct {
 	Options
-	workshop       *Workshop
-	start          *Build
-	bad            string
-	goods, skipped []string
-	regressed      []*Row // the rows to watch
+	Revisions Revisions
+	// Suspects lists the commits that lead to a bad one and to none of the good, the best to try first.
+	Suspects func(ctx context.Context, bad string, good []string) ([]string, error)
+	// Tried is told of each commit: of the rows that are watched, with the telling one first, or else of why it is skipped.
+	Tried func(commit string, isBad bool, watched []*Row, skipped error)
+
+	// Good and Bad are as far as it has got. Every commit is measured against the first of Good.
+	Good []string
+	Bad  string
+	// Skipped are the commits before Bad that may be to blame too, since they could not be judged.
+	Skipped []string
+
+	regressed []*Row
 }
 
-// Bisect returns the first commit after good that is a regression from it. It skips commits
-// that do not build, and says so if that leaves a doubt. If ctx ends, it says how far it had got.
-func Bisect(ctx context.Context, good, bad string, o Options) (string, error) {
-	w, err := OpenWorkshop(ctx, "bisect", o)
-	if err != nil {
-		return "", err
-	}
-	defer w.Remove()
-	good, goodErr := w.Repository.Commit(ctx, good)
-	bad, badErr := w.Repository.Commit(ctx, bad)
-	if err := cmp.Or(goodErr, badErr); err != nil {
-		return "", err
-	}
-	if _, err := w.Repository.Git(ctx, "merge-base", "--is-ancestor", good, bad); err != nil || good == bad {
-		return "", errors.New("GOOD must be an earlier commit on the way to BAD")
-	}
-	b := bisection{Options: o, workshop: w, bad: bad, goods: []string{good}}
-	if b.start, err = w.CheckOut(ctx, good, 0); err != nil {
-		return "", err
-	}
-	if err := b.findRegressions(ctx); err != nil {
-		return "", err
-	}
-	commit, err := b.narrow(ctx)
-	if ctx.Err() != nil {
-		console.Println(fmt.Sprintf("Interrupted. The regression came after %s, and no later than %s.", b.goods[len(b.goods)-1], b.bad))
-	}
-	return commit, err
-}
+// ErrNoRegression marks a bad commit that is not.
+var ErrNoRegression = errors.New("is no regression")
 
-func (b *bisection) compare(ctx context.Context, commit string) (*Comparison, error) {
-	build, err := b.workshop.CheckOut(ctx, commit, 1)
-	if err != nil {
-		return nil, err
-	}
-	defer build.Remove()
-	c, err := Builds(ctx, [2]*Build{b.start, build}, b.Options)
-	return c, cmp.Or(ctx.Err(), err)
-}
-
-func (b *bisection) findRegressions(ctx context.Context) error {
-	whole, err := b.compare(ctx, b.bad)
-	if err == nil {
-		err = whole.checkGate()
-	}
+// Run narrows Bad down. If ctx ends, Good and Bad say how far it had got.
+func (b *Bisection) Run(ctx context.Context) error {
+	whole, err := b.compare(ctx, b.Bad)
 	if err != nil {
 		return err
 	}
-	b.regressed = slices.DeleteFunc(whole.ordered(), func(r *Row) bool { return !r.Regression })
-	if len(b.regressed) == 0 {
-		return console.Failure(cmp.Or(whole.Err(false), fmt.Errorf("%.12s is no regression from %.12s: %s", b.bad, b.goods[0], whole.Summary())))
+	if b.regressed = whole.Select(func(r *Row) bool { return r.Regression }); len(b.regressed) == 0 {
+		return errors.Join(fmt.Errorf("%.12s %w from %.12s", b.Bad, ErrNoRegression, b.Good[0]), whole.Outcome().Reason)
 	}
-	var names []string
-	for _, row := range b.regressed {
-		names = append(names, fmt.Sprintf("%s %s %s", row.Name, row.Unit, FormatChange(row.Ratio.Value)))
-	}
-	b.Notify("looking for the cause of " + human.Some(names))
+	b.Tried(b.Bad, true, b.regressed, nil)
 	b.Only = func(id record.ID) bool {
 		return slices.ContainsFunc(b.regressed, func(r *Row) bool { return r.ID.Name == id.Name })
 	}
-	return nil
-}
-
-var commitAtStart = regexp.MustCompile(`(?m)^[0-9a-f]{40,}`)
-
-func (b *bisection) narrow(ctx context.Context) (string, error) {
+	var tried []string
 	for {
-		// The commits come with the best to try first.
-		listed, err := b.workshop.Repository.Git(ctx, append([]string{"rev-list", "--bisect-all", b.bad, "--not"}, b.goods...)...)
+		suspects, err := b.Suspects(ctx, b.Bad, b.Good)
 		if err != nil {
-			return "", err
+			return err
 		}
-		suspects := slices.DeleteFunc(commitAtStart.FindAllString(listed, -1), func(commit string) bool { return commit == b.bad })
-		next := slices.IndexFunc(suspects, func(commit string) bool { return !slices.Contains(b.skipped, commit) })
+		next := slices.IndexFunc(suspects, func(commit string) bool { return !slices.Contains(tried, commit) })
 		if next < 0 {
-			if len(suspects) > 0 {
-				b.Notify("warning: the slowdown may also have come with a commit that was skipped: " + strings.Join(suspects, ", "))
-			}
-			return b.bad, nil
+			b.Skipped = suspects
+			return nil
 		}
-		if err := b.try(ctx, suspects[next]); err != nil {
-			return "", err
+		tried = append(tried, suspects[next])
+		if b.try(ctx, suspects[next]); ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
 }
 
-func (b *bisection) isWatched(row *Row) bool {
-	return !row.failed() && slices.ContainsFunc(b.regressed, func(r *Row) bool { return r.ID.Name == row.ID.Name && r.Unit == row.Unit })
+func (b *Bisection) compare(ctx context.Context, commit string) (*Comparison, error) {
+	sides, err := b.Revisions.Pair(ctx, b.Good[0], commit)
+	if err != nil {
+		return nil, err
+	}
+	c, err := Measure(ctx, sides, b.Options)
+	return c, cmp.Or(ctx.Err(), err)
 }
 
-func (b *bisection) try(ctx context.Context, commit string) error {
+func (b *Bisection) isWatched(row *Row) bool {
+	return !row.Failed() && slices.ContainsFunc(b.regressed, func(r *Row) bool { return r.ID.Name == row.ID.Name && r.Unit == row.Unit })
+}
+
+// try skips a commit that it cannot judge, since one wrong guess would lead to an innocent commit.
+func (b *Bisection) try(ctx context.Context, commit string) {
 	c, err := b.compare(ctx, commit)
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return
 	}
-	var watched []*Row
-	if err == nil {
-		watched = slices.DeleteFunc(c.ordered(), func(r *Row) bool { return !b.isWatched(r) })
-		err = cmp.Or(c.Err(false), errors.New("it lacks the benchmarks"))
+	if err != nil {
+		b.Tried(commit, false, nil, err)
+		return
 	}
-	if len(watched) == 0 {
-		b.skipped = append(b.skipped, commit)
-		b.Notify(fmt.Sprintf("%.12s is skipped: %v", commit, err))
-		return nil
-	}
-	// Where the budget ran out first, the estimate must do.
-	slow := slices.IndexFunc(watched, func(r *Row) bool {
-		return r.Regression || r.Verdict == stats.Undecided && r.asCost(r.Ratio).Value > 1+r.Threshold
+	watched := c.Select(b.isWatched)
+	slices.SortStableFunc(watched, func(x, y *Row) int { return cmp.Compare(y.Cost().Value, x.Cost().Value) })
+	isBad := slices.ContainsFunc(watched, func(r *Row) bool { return r.Regression || r.Leans })
+	// An undecided row still shows a commit to be good if it rules out the bad commit's slowdown.
+	isOpen := slices.ContainsFunc(watched, func(r *Row) bool {
+		bad := b.regressed[slices.IndexFunc(b.regressed, func(known *Row) bool { return known.ID.Name == r.ID.Name && known.Unit == r.Unit })]
+		return r.Verdict == record.Undecided && r.Cost().High >= bad.Cost().Value
 	})
-	state, row := "bad", watched[max(0, slow)]
-	if slow >= 0 {
-		b.bad = commit
-	} else {
-		state, b.goods = "good", append(b.goods, commit)
+	switch {
+	case isBad:
+		b.Bad = commit
+	case len(watched) == 0 || isOpen:
+		b.Tried(commit, false, nil, cmp.Or(c.Outcome().Reason, errors.New("it lacks the benchmarks, or they could not be decided")))
+		return
+	default:
+		b.Good = append(b.Good, commit)
 	}
-	b.Notify(fmt.Sprintf("%.12s is %s: %s %s %s, %s", commit, state, row.Name, row.Unit, FormatChange(row.Ratio.Value), row.words()))
-	return nil
+	b.Tried(commit, isBad, watched, nil)
 }

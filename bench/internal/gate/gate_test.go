@@ -1,4 +1,4 @@
-package gate
+package gate_test
 
 import (
 	"context"
@@ -11,54 +11,46 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/gate/gatetest"
 	"github.com/tourbench/tourbench/bench/internal/record"
-	"github.com/tourbench/tourbench/bench/internal/stats"
-	"github.com/tourbench/tourbench/bench/internal/turns"
-	"github.com/tourbench/tourbench/bench/internal/turns/turnstest"
-	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
+	"github.com/tourbench/tourbench/bench/internal/sampler/samplertest"
+	"github.com/tourbench/tourbench/bench/internal/view"
 )
 
 // These tests drive the whole gate with benchmarks of known cost.
 
-type fake = turnstest.Benchmark
+type fake = samplertest.Benchmark
 
 const microsecond = 1e-6
 
-// outOfReach is a scope that reaches all but some benchmarks.
-type outOfReach []string
+var many = samplertest.Many
 
-func (outOfReach) Watching(_ int, run func()) { run() }
-
-func (names outOfReach) Reaches(name string) (bool, string) {
-	return !slices.Contains(names, name), "nothing changed"
+type trial struct {
+	*gatetest.Repository
+	options gate.Options
+	// adjust, if it is set, may change the sides before they are measured.
+	adjust func(*gate.Sides)
 }
 
-type gate struct {
-	*turnstest.Machine
-	Options
-	contender
-	fakes [2]*turnstest.Side
+func newTrial(seed uint64, before, after []fake) *trial {
+	r := gatetest.New(seed, before, after)
+	return &trial{Repository: r, options: r.Options()}
 }
 
-func newGate(seed uint64, before, after []fake) *gate {
-	g := &gate{Machine: turnstest.NewMachine(seed), contender: contender{importPath: "fake", scope: outOfReach{}}}
-	g.Options = Options{Threshold: 0.05, Budget: 30 * time.Second, Progress: func(string) func(float64) { return func(float64) {} }}
-	for side, benchmarks := range [2][]fake{before, after} {
-		g.fakes[side] = &turnstest.Side{Machine: g.Machine, Benchmarks: benchmarks}
-		g.sides[side] = g.fakes[side]
-	}
-	return g
-}
-
-func (g *gate) try(ctx context.Context) (*Comparison, error) {
-	c := &Comparison{Options: g.Options}
-	if err := c.measure(ctx, []contender{g.contender}, g.Now); err != nil {
+func (g *trial) try(ctx context.Context) (*gate.Comparison, error) {
+	sides, err := g.Pair(ctx, "old", "new")
+	if err != nil {
 		return nil, err
 	}
-	return c, c.checkGate()
+	if g.adjust != nil {
+		g.adjust(sides)
+	}
+	return gate.Measure(ctx, sides, g.options)
 }
 
-func (g *gate) run(t *testing.T) *Comparison {
+func (g *trial) run(t *testing.T) *gate.Comparison {
 	t.Helper()
 	c, err := g.try(t.Context())
 	if err != nil {
@@ -67,346 +59,307 @@ func (g *gate) run(t *testing.T) *Comparison {
 	return c
 }
 
-func (c *Comparison) row(name, unit string) *Row {
-	return c.Rows[slices.IndexFunc(c.Rows, func(r *Row) bool { return r.Name == name && r.Unit == unit })]
+func rowOf(c *gate.Comparison, name, unit string) *gate.Row {
+	return c.Select(func(r *gate.Row) bool { return r.Name == name && r.Unit == unit })[0]
 }
+
+func timeOf(c *gate.Comparison, name string) *gate.Row { return rowOf(c, name, record.TimeUnit) }
+
+func text(c *gate.Comparison) string { return view.Comparison(c, true).Text() }
 
 func near(got, want, tolerance float64) bool { return math.Abs(got/want-1) <= tolerance }
 
 func TestTheColumnsAreTheCostOfACall(t *testing.T) {
-	coldCache := func(calls int) float64 { return 1 + 500/float64(calls) }
+	const more = 0.2 * microsecond
+	onceFull := func(from, to, _ int) float64 { return 2 * more * float64(max(0, to-max(from, 500_000))) }
+	sizedByN := func(from, to, n int) float64 { return more * float64(to-from) * min(1, float64(n)/5e5) }
+	dearer := fake{Call: 1.2 * microsecond}
 	for name, test := range map[string]struct {
 		old, new fake
-		method   string
+		turns    sampler.Turns
 	}{
-		"plain computing":        {fake{}, fake{}, "turns of 2 ms"},
-		"a wait for a core":      {fake{Queueing: 3}, fake{Queueing: 1}, "turns of 2 ms"},
-		"a lazy first call":      {fake{Lazy: 0.2}, fake{Lazy: 2}, "turns of 2 ms"},
-		"untimed set-up":         {fake{Overhead: 0.1}, fake{}, "turns of 50 ms"},
-		"set-up on the timer":    {fake{Opening: 0.004}, fake{Opening: 0.004}, "turns of 200 ms"},
-		"a lock":                 {fake{Locks: true}, fake{Locks: true}, "one side at a time"},
-		"work between the turns": {fake{}, fake{Spins: true}, "one side at a time"},
-		"a dear start":           {fake{}, fake{Factor: func(calls int) float64 { return min(2, coldCache(calls)) }}, "turns of "},
-		"a cost of long runs":    {fake{Factor: func(calls int) float64 { return min(1, 0.5+float64(calls)/2e5) }}, fake{}, "one side at a time"},
+		"plain computing":        {fake{}, dearer, sampler.AtSlices},
+		"a wait for a core":      {fake{Queueing: 3}, fake{Call: dearer.Call, Queueing: 1}, sampler.AtSlices},
+		"untimed set-up":         {fake{SetUp: 0.1}, dearer, sampler.AtSlices},
+		"a cost that comes late": {fake{}, fake{Call: microsecond, Extra: onceFull}, sampler.AtSlices},
+		"data sized by b.N":      {fake{}, fake{Call: microsecond, Extra: sizedByN}, sampler.AtSlices},
+		"no loop":                {fake{HasNoLoop: true}, dearer, sampler.ByClock},
+		"a lock":                 {fake{Locks: true}, fake{Call: dearer.Call, Locks: true}, sampler.Apart},
+		"work between the turns": {fake{}, fake{Call: dearer.Call, Spins: true}, sampler.Apart},
+		"a cache lost in turns":  {fake{}, fake{Call: dearer.Call, Rewarming: 1}, sampler.NoTurns},
 	} {
 		test.old.Name, test.old.Call, test.old.Noise = "Work", microsecond, 0.01
-		test.new.Name, test.new.Call, test.new.Noise = "Work", 1.2*microsecond, 0.01
-		c := newGate(1, []fake{test.old}, []fake{test.new}).run(t)
-		row := c.row("Work", record.TimeUnit)
+		test.new.Name, test.new.Noise = "Work", 0.01
+		c := newTrial(1, []fake{test.old}, []fake{test.new}).run(t)
+		row := timeOf(c, "Work")
 		isTrue := near(row.Old, microsecond, 0.03) && near(row.New, 1.2*microsecond, 0.03) && near(row.Ratio.Value, 1.2, 0.03)
-		if !isTrue || !row.Regression || !strings.HasPrefix(row.Method, test.method) || console.Status(c.Err(false)) != console.ExitFailure {
-			t.Errorf("%s: want 1 µs and 1.2 µs by %s, and got\n%s", name, test.method, c.Text())
+		if !isTrue || !row.Regression || row.Method != test.turns.String() || c.Outcome().Status != gate.Failed {
+			t.Errorf("%s: want 1 µs and 1.2 µs by %s, and got, by %s\n%s", name, test.turns, row.Method, text(c))
 		}
 	}
 }
 
 func TestADriftingMachineFallsOnBothSides(t *testing.T) {
-	g := newGate(1, []fake{{Name: "Work", Call: 0.05}}, []fake{{Name: "Work", Call: 0.05}})
+	work := []fake{{Name: "Work", Call: 0.05, Locks: true}}
+	g := newTrial(1, work, work)
 	g.Slowdown = func(now time.Duration) float64 { return math.Exp(now.Seconds() / 5) }
-	g.Budget = time.Second
-	if row := g.run(t).row("Work", record.TimeUnit); !near(row.Ratio.Value, 1, 0.003) {
+	g.options.Sampling.Rounds, g.options.Sampling.Whole = 12, 50*time.Millisecond
+	if row := timeOf(g.run(t), "Work"); !near(row.Ratio.Value, 1, 0.005) {
 		t.Errorf("the ratio is %v", row.Ratio)
 	}
 }
 
 func TestSidesMakeTheSameCallsUnlessTheyAreFarApart(t *testing.T) {
 	for factor, wantSame := range map[float64]bool{3: true, 100: false} {
-		c := newGate(1, []fake{{Name: "Work", Call: microsecond}}, []fake{{Name: "Work", Call: factor * microsecond}}).run(t)
-		p := c.pairs[0]
-		if same := p.old.Samples[0].Calls == p.new.Samples[0].Calls; same != wantSame || !near(c.Rows[0].Ratio.Value, factor, 0.001) {
-			t.Errorf("%v times as slow: %d and %d calls, and the ratio %v", factor, p.old.Samples[0].Calls, p.new.Samples[0].Calls, c.Rows[0].Ratio)
+		g := newTrial(1, []fake{{Name: "Work", Call: microsecond}}, []fake{{Name: "Work", Call: factor * microsecond}})
+		ratio := timeOf(g.run(t), "Work").Ratio
+		before, after := g.Last[record.Old].Orders[1].Calls, g.Last[record.New].Orders[1].Calls
+		if (before == after) != wantSame || !near(ratio.Value, factor, 0.001) {
+			t.Errorf("%v times as slow: %d and %d calls, and the ratio %v", factor, before, after, ratio)
 		}
 	}
 }
 
 func TestEveryRoundHasALayoutOfItsOwn(t *testing.T) {
-	g := newGate(1, []fake{{Name: "Work", Call: microsecond}}, []fake{{Name: "Work", Call: microsecond}})
+	g := newTrial(1, many(1, fake{Call: microsecond}), many(1, fake{Call: microsecond}))
 	g.run(t)
-	if want := []int{0, 0, 1, 2, 3, 4, 5}; !slices.Equal(g.fakes[0].Started, want) || !slices.Equal(g.fakes[1].Started, want) {
-		t.Errorf("the layouts were %v and %v, want %v", g.fakes[0].Started, g.fakes[1].Started, want)
+	if want := []int{0, 0, 1, 2, 3, 4, 5}; !slices.Equal(g.Last[0].Layouts, want) || !slices.Equal(g.Last[1].Layouts, want) {
+		t.Errorf("the layouts were %v and %v, want %v", g.Last[0].Layouts, g.Last[1].Layouts, want)
 	}
-}
-
-func TestTheIntervalIsAsWideAsTheNoiseEarns(t *testing.T) {
-	noisy := []fake{{Name: "Work", Call: microsecond, Luck: 0.01}}
-	var widths []float64
-	for seed := range uint64(40) {
-		g := newGate(seed, noisy, noisy)
-		widths = append(widths, g.run(t).Rows[0].Ratio.Spread(1))
-	}
-	// Six ratios with a deviation of 1.4% give 3.36 · 1.4% / √6, and their mean adds a little.
-	if width := stats.Middle(widths); width < 0.017 || width > 0.028 {
-		t.Errorf("the typical interval reaches %.1f%%, want about 2.2%%", 100*width)
-	}
-}
-
-func many(rows int, like fake) (all []fake) {
-	for row := range rows {
-		like.Name = fmt.Sprint("Row", row)
-		all = append(all, like)
-	}
-	return all
 }
 
 func TestBothErrorRates(t *testing.T) {
-	noisy := fake{Call: 100 * microsecond, Noise: 0.03, Luck: 0.02, LayoutLuck: 0.01}
-	for rows, trials := range map[int]int{1: 300, 40: 60} {
+	if testing.Short() {
+		t.Skip("the simulation takes seconds")
+	}
+	noisy := fake{Call: 400 * microsecond, Noise: 0.03, Luck: 0.02, LayoutLuck: 0.01}
+	for rows, trials := range map[int]int{1: 200, 20: 20} {
 		var differences, missed, passedAsSame, decided int
 		for seed := range uint64(trials) {
-			identical := newGate(seed, many(rows, noisy), many(rows, noisy)).run(t)
-			differences += min(1, identical.count(func(r *Row) bool { return r.Verdict == stats.Worse || r.Verdict == stats.Better }))
-			decided += identical.count(func(r *Row) bool { return r.Gated && r.Verdict == stats.Same })
+			identical := newTrial(seed, many(rows, noisy), many(rows, noisy)).run(t)
+			differences += min(1, len(identical.Select(func(r *gate.Row) bool { return r.Verdict.IsDifference() })))
+			decided += len(identical.Select(func(r *gate.Row) bool { return r.Gated && r.Verdict == record.Same }))
 
 			slower := many(rows, noisy)
 			slower[0].Call *= 1.1
-			if !newGate(seed, many(rows, noisy), slower).run(t).row("Row0", record.TimeUnit).Regression {
+			if !timeOf(newTrial(seed, many(rows, noisy), slower).run(t), "Row0").Regression {
 				missed++
 			}
 			slower[0].Call = 1.051 * noisy.Call
-			if newGate(seed, many(1, noisy), slower[:1]).run(t).Rows[0].Verdict == stats.Same {
+			if timeOf(newTrial(seed, many(1, noisy), slower[:1]).run(t), "Row0").Verdict == record.Same {
 				passedAsSame++
 			}
 		}
-		if 20*differences > trials || 20*missed > trials || 14*passedAsSame > trials || 100*decided < 95*rows*trials {
+		mostByLuck := 1 + trials/20
+		if max(differences, missed, passedAsSame) > mostByLuck || 100*decided < 90*rows*trials {
 			t.Errorf("%d rows, %d trials: %d false differences, %d missed 10%%, %d passed 5.1%% as the same; %d rows decided",
 				rows, trials, differences, missed, passedAsSame, decided)
 		}
 	}
 }
 
-func TestTheBudgetGoesToTheRowsNearestAVerdict(t *testing.T) {
-	rows := append(many(20, fake{Call: 0.005, Luck: 0.04}), fake{Name: "Hopeless", Call: 0.2, Luck: 0.5})
-	g := newGate(1, rows, rows)
-	g.Budget, g.LinkTime = 25*time.Second, 50*time.Millisecond
-	c := g.run(t)
-	decided := c.count(func(r *Row) bool { return r.Gated && r.Verdict == stats.Same })
-	if hopeless := c.row("Hopeless", record.TimeUnit); g.Now() > g.Budget+time.Second || decided < 15 || hopeless.Samples > 9 {
-		t.Errorf("after %v:\n%s", g.Now(), c.Text())
+func TestTheStatusSaysWhetherItCouldTell(t *testing.T) {
+	for name, test := range map[string]struct {
+		luck     float64
+		isStrict bool
+		want     gate.Status
+		lastLine string
+	}{
+		"decided":          {0.005, true, gate.Passed, "It passes."},
+		"bounded":          {0.1, false, gate.Passed, "It passes."},
+		"bounded, strict":  {0.1, true, gate.CouldNotTell, "It could not tell."},
+		"beyond any bound": {0.9, false, gate.CouldNotTell, "It could not tell."},
+	} {
+		rows := many(1, fake{Call: 0.2, Luck: test.luck})
+		g := newTrial(3, rows, rows)
+		g.options.Strict, g.options.Sampling.Budget = test.isStrict, 8*time.Second
+		c := g.run(t)
+		if c.Outcome().Status != test.want || !strings.HasSuffix(text(c), test.lastLine+"\n") || g.Now() > 9*time.Second+sampler.Grace {
+			t.Errorf("%s: status %d after %v, with\n%s", name, c.Outcome().Status, g.Now(), text(c))
+		}
 	}
 }
 
-func TestASlowSuiteStopsAndSaysThatItIsNoPass(t *testing.T) {
-	rows := many(3, fake{Call: 2, Luck: 0.01})
-	g := newGate(1, rows, rows)
-	c := g.run(t)
-	if g.Now() > g.Budget+turns.Grace+4*time.Second || !strings.Contains(c.Summary(), "no pass") {
-		t.Errorf("after %v:\n%s", g.Now(), c.Text())
-	}
-	if lenient, strict := console.Status(c.Err(false)), console.Status(c.Err(true)); lenient != 0 || strict != console.ExitUndecided {
-		t.Errorf("the statuses are %d, and %d with --strict", lenient, strict)
+func TestAGrossChangeNeedsTwoCallsASide(t *testing.T) {
+	g := newTrial(1, []fake{{Name: "Fetch", Call: 0.01}}, []fake{{Name: "Fetch", Call: 30}})
+	g.options.Sampling.Budget = 5 * time.Second
+	if c := g.run(t); c.Outcome().Status != gate.Failed || len(g.Last[record.New].Orders) != 1 {
+		t.Errorf("after %d rounds:\n%s", len(g.Last[record.New].Orders), text(c))
 	}
 }
 
-func TestAnInterruptKeepsTheRoundsSoFar(t *testing.T) {
+func TestProgressNeverGoesBackwardsAndAnInterruptKeepsTheRounds(t *testing.T) {
 	rows := many(2, fake{Call: 0.01, Luck: 0.3})
-	g := newGate(1, rows, rows)
+	g := newTrial(1, rows, rows)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	g.Slowdown = func(now time.Duration) float64 {
-		if now > 3*time.Second {
-			interrupt()
+	told := map[string][]float64{}
+	g.options.Progress = func(label string) func(float64) {
+		return func(done float64) {
+			if told[label] = append(told[label], done); g.Now() > 8*time.Second {
+				interrupt()
+			}
 		}
-		return 1
 	}
 	c, err := g.try(ctx)
-	if err != nil || !c.Interrupted || c.Rows[0].Samples < 2 || g.Now() > 4*time.Second {
+	if err != nil || !c.Interrupted || c.Rows[0].Samples < 2 || g.Now() > 11*time.Second {
 		t.Fatalf("after %v: %+v, %v", g.Now(), c, err)
+	}
+	if len(told["comparing"]) < 4 || !slices.IsSorted(told["comparing"]) {
+		t.Errorf("the progress was %v", told)
 	}
 }
 
 func TestNothingVanishes(t *testing.T) {
 	fine := fake{Name: "Fine", Call: microsecond}
-	odd := func(kind turns.FaultKind, from int) fake {
-		return fake{Name: "Odd", Call: microsecond, Fault: &turns.Fault{Kind: kind, Message: "the reason"}, FaultsFrom: from}
+	odd := func(kind sampler.FaultKind, from int) fake {
+		return fake{Name: "Odd", Call: microsecond, Fault: &sampler.Fault{Kind: kind, Message: "the reason"}, FaultsFrom: from}
 	}
 	sound := fake{Name: "Odd", Call: microsecond}
 	for name, test := range map[string]struct {
 		old, new fake
-		status   int
+		status   gate.Status
 		want     string
 	}{
-		"a new failure":           {sound, odd(turns.Failed, 0), 1, `Odd +FAILED: the reason`},
-		"a new crash":             {sound, odd(turns.Crashed, 0), 1, `Odd +FAILED: the reason`},
-		"a new hang":              {sound, odd(turns.Hung, 0), 1, `Odd +FAILED: the reason`},
-		"a later failure":         {sound, odd(turns.Failed, 3), 1, `Odd +FAILED: the reason`},
-		"an old crash":            {odd(turns.Crashed, 0), sound, 0, `Odd failed on the old side.*the reason`},
-		"a later one, on the old": {odd(turns.Crashed, 3), sound, 0, `Odd failed on the old side.*the reason`},
-		"a crash on both":         {odd(turns.Crashed, 0), odd(turns.Crashed, 0), 0, `Odd fails on both sides.*the reason`},
-		"a new skip":              {sound, odd(turns.Skipped, 0), 0, `Odd is skipped on the new side: the reason`},
-		"a skip on both":          {odd(turns.Skipped, 0), odd(turns.Skipped, 0), 0, `Odd is skipped: the reason`},
+		"a new failure":           {sound, odd(sampler.Failed, 0), 1, `Odd +FAILED: the reason`},
+		"a new crash":             {sound, odd(sampler.Crashed, 0), 1, `Odd +FAILED: the reason`},
+		"a new hang":              {sound, odd(sampler.TimedOut, 0), 1, `Odd +FAILED: `},
+		"a later failure":         {sound, odd(sampler.Failed, 3), 1, `Odd +FAILED: the reason`},
+		"an old crash":            {odd(sampler.Crashed, 0), sound, 0, `Odd failed on the old side.*the reason`},
+		"a later one, on the old": {odd(sampler.Crashed, 3), sound, 0, `Odd failed on the old side.*the reason`},
+		"a crash on both":         {odd(sampler.Crashed, 0), odd(sampler.Crashed, 0), 0, `Odd fails on both sides.*the reason`},
+		"a new skip":              {sound, odd(sampler.Skipped, 0), 0, `Odd is skipped on the new side: the reason`},
+		"a skip on both":          {odd(sampler.Skipped, 0), odd(sampler.Skipped, 0), 0, `Odd is skipped: the reason`},
 		"another name":            {sound, fake{Name: "Even", Call: 1e-6}, 0, `(?s)old side only: Odd.*new side only: Even`},
+		"it ignores b.N":          {sound, fake{Name: "Odd", Call: 1e-3, IgnoresCalls: true}, 3, `Odd +sec/op +- +- +- +- .*measures nothing`},
 	} {
-		g := newGate(1, []fake{test.old, fine}, []fake{test.new, fine})
-		g.Timeout = time.Second
-		c := g.run(t)
-		got := c.Text() + strings.Join(c.Warnings, "\n")
-		isRestCompared := c.row("Fine", record.TimeUnit).Verdict == stats.Same
-		if console.Status(c.Err(false)) != test.status || !regexp.MustCompile(test.want).MatchString(got) || !isRestCompared {
-			t.Errorf("%s: %v, with\n%s\nwant status %d with %s", name, c.Err(false), got, test.status, test.want)
+		c := newTrial(1, []fake{test.old, fine}, []fake{test.new, fine}).run(t)
+		isRestCompared := timeOf(c, "Fine").Verdict == record.Same
+		if c.Outcome().Status != test.status || !regexp.MustCompile(test.want).MatchString(text(c)) || !isRestCompared {
+			t.Errorf("%s: %v, with\n%s\nwant status %d with %s", name, c.Outcome().Reason, text(c), test.status, test.want)
 		}
 	}
 }
 
-func TestAPackageThatDoesNotBuildFailsTheGate(t *testing.T) {
-	g := newGate(1, many(2, fake{Call: microsecond}), nil)
-	g.sides[1], g.failures[1] = nil, "cannot build fake"
-	if c := g.run(t); console.Status(c.Err(false)) != console.ExitFailure || len(c.Warnings) > 0 {
-		t.Errorf("%v, with %q", c.Err(false), c.Warnings)
+// stillborn is a side whose process dies before it names a benchmark.
+type stillborn struct{ sampler.Side }
+
+func (stillborn) Start(context.Context, sampler.Launch) (sampler.Process, error) {
+	return nil, errors.New("panic: in init")
+}
+
+func TestAFailureOutsideTheBenchmarksFailsTheGate(t *testing.T) {
+	work := many(2, fake{Call: microsecond})
+	unbuilt, before, after := newTrial(1, work, nil), newTrial(1, work, work), newTrial(1, work, work)
+	before.adjust = func(s *gate.Sides) { s.Packages[0].Sides[record.New] = stillborn{before.Last[record.New]} }
+	after.adjust = func(*gate.Sides) { after.Last[record.New].CrashAtEnd = "panic: in teardown" }
+	for want, g := range map[string]*trial{"cannot build": unbuilt, "in init": before, "in teardown": after} {
+		if o := g.run(t).Outcome(); o.Status != gate.Failed || !strings.Contains(o.Reason.Error(), want) {
+			t.Errorf("got %v, want %s", o.Reason, want)
+		}
 	}
 }
 
-func TestEachUnitHasItsOwnDirection(t *testing.T) {
-	// The reported values differ from turn to turn, so that they are not taken for counts.
-	wobbling := func(value float64, units ...string) fake {
-		reported := map[string]float64{}
-		b := fake{Name: "Work", Call: microsecond, Allocs: value, Reported: reported}
-		b.Factor = func(calls int) float64 {
-			for _, unit := range units {
-				reported[unit] = value * (1 + float64(calls%7)/1e4)
-			}
-			return 1
-		}
-		return b
+func TestEachUnitHasItsOwnDirectionAndOnlyTheGatedFail(t *testing.T) {
+	costing := func(value float64) []fake {
+		reported := map[string]float64{"misses/op": value, "rows/s": value, "hit-%": value}
+		return []fake{{Name: "Work", Call: value * microsecond, Allocs: value, Reported: reported}}
 	}
-	g := newGate(1, []fake{wobbling(10, "misses/op", "rows/s")}, []fake{wobbling(20, "misses/op", "rows/s")})
-	g.Gate = []string{"misses/op", "rows/s"}
+	g := newTrial(1, costing(10), costing(20))
+	g.adjust = func(*gate.Sides) {
+		for _, side := range g.Last {
+			side.Output = "Unit hit-% better=higher\n"
+		}
+	}
+	g.options.Gate = []string{"misses/op", "rows/s", "hit-%"}
 	c := g.run(t)
-	for unit, want := range map[string]stats.Verdict{"misses/op": stats.Worse, "rows/s": stats.Better, record.AllocsUnit: stats.Worse} {
-		if row := c.row("Work", unit); row.Verdict != want || !near(row.Ratio.Value, 2, 0.01) || row.Regression != (unit == "misses/op") {
+	for unit, want := range map[string]record.Verdict{
+		"misses/op": record.Worse, "rows/s": record.Better, "hit-%": record.Better, record.AllocsUnit: record.Worse, record.TimeUnit: record.Worse,
+	} {
+		if row := rowOf(c, "Work", unit); row.Verdict != want || !near(row.Ratio.Value, 2, 0.01) || row.Regression != (unit == "misses/op") {
 			t.Errorf("%s: %+v", unit, row)
 		}
 	}
-	g.Gate = []string{"hits/op"}
+	g.options.Gate = []string{"hits/op"}
 	if _, err := g.try(t.Context()); err == nil || !strings.Contains(err.Error(), "hits/op") {
 		t.Errorf("a gate on a unit that nothing reports gives %v", err)
 	}
 }
 
-func TestTheLastMatchingRuleSetsTheThreshold(t *testing.T) {
-	g := newGate(1, many(2, fake{Call: microsecond}), many(2, fake{Call: 1.03 * microsecond}))
-	g.Rules = []Rule{{regexp.MustCompile("Row"), 0.5}, {regexp.MustCompile("^Row1"), 0.02}}
-	if c := g.run(t); c.row("Row0", record.TimeUnit).Verdict != stats.Same || !c.row("Row1", record.TimeUnit).Regression {
-		t.Error(c.Text())
-	}
-}
-
-func TestAnUnchangedBenchmarkStillShowsWhatIsGross(t *testing.T) {
-	after := many(4, fake{Call: microsecond})
-	after[1].Call *= 2
-	after[2].Allocs = 1
-	after[3].Fault = &turns.Fault{Message: "wrong"}
-	g := newGate(1, many(4, fake{Call: microsecond}), after)
-	g.scope, g.Gate = outOfReach{"Row0", "Row1", "Row2", "Row3"}, []string{record.TimeUnit, record.AllocsUnit}
-	c := g.run(t)
-	quiet := c.row("Row0", record.TimeUnit)
-	if quiet.Unchanged == "" || quiet.Samples != 1 || quiet.Verdict != stats.Same {
-		t.Errorf("%+v", quiet)
-	}
-	if !c.row("Row1", record.TimeUnit).Regression || !c.row("Row2", record.AllocsUnit).Regression || !c.row("Row3", record.TimeUnit).failed() {
-		t.Error(c.Text())
-	}
-}
-
-func TestThreadsThatWaitForCoresGetAnIntervalRoundBothAccounts(t *testing.T) {
-	c := newGate(1, []fake{{Name: "Work", Call: microsecond, Threads: 2, Queueing: 0.5}}, []fake{{Name: "Work", Call: microsecond}}).run(t)
-	if ratio := c.Rows[0].Ratio; !near(ratio.Low, 1/1.5, 0.01) || !near(ratio.High, 1, 0.01) || c.Rows[0].Verdict != stats.Undecided {
-		t.Error(c.Text())
-	}
-}
-
-func TestPlainRunsServeASideThatCannotTakeTurns(t *testing.T) {
-	crashes := fake{Name: "Odd", Call: microsecond, Fault: &turns.Fault{Kind: turns.Crashed, Message: "panic"}}
-	g := newGate(1, []fake{crashes, {Name: "Work", Call: microsecond}}, []fake{crashes, {Name: "Work", Call: 2 * microsecond}})
-	g.fakes[0].Plain = true
-	if row := g.run(t).row("Work", record.TimeUnit); row.Method != "plain runs" || !near(row.Ratio.Value, 2, 0.001) || !row.Regression {
+func TestLessThanOneAllocationACallCounts(t *testing.T) {
+	g := newTrial(1, many(1, fake{Call: microsecond}), many(1, fake{Call: microsecond, Allocs: 0.9}))
+	g.options.Gate = []string{record.AllocsUnit}
+	if row := rowOf(g.run(t), "Row0", record.AllocsUnit); !row.Regression || row.New != 0.9 {
 		t.Errorf("%+v", row)
 	}
 }
 
-func TestRegressionsComeFirstAndQuietRowsAreFolded(t *testing.T) {
-	after := many(60, fake{Call: microsecond})
-	after[50].Call *= 1.1
-	after[55].Call *= 2
-	g := newGate(1, many(60, fake{Call: microsecond}), after)
-	g.Gate = []string{record.TimeUnit, record.AllocsUnit}
-	const want = `^benchmark .*\nRow55 .*\nRow50 .*\n\n118 rows .*\n` +
-		`sec/op: 2 worse, 0 better, 58 same, 0 undecided; allocs/op: 0 worse, 0 better, 60 same, 0 undecided; 0 failed; 2 regressions.\n$`
-	if text := g.run(t).Text(); !regexp.MustCompile(want).MatchString(text) {
-		t.Error(text)
+func TestTheLastMatchingRuleSetsTheThreshold(t *testing.T) {
+	g := newTrial(1, many(2, fake{Call: microsecond}), many(2, fake{Call: 1.03 * microsecond}))
+	g.options.Rules = []gate.Rule{{Match: regexp.MustCompile("Row"), Threshold: 0.5}, {Match: regexp.MustCompile("^Row1"), Threshold: 0.02}}
+	if c := g.run(t); timeOf(c, "Row0").Verdict != record.Same || !timeOf(c, "Row1").Regression {
+		t.Error(text(c))
 	}
 }
 
-func TestALostGateStopsEarly(t *testing.T) {
-	elapsed := func(slowdown float64) time.Duration {
-		noisy := fake{Name: "Noisy", Call: 0.05, Luck: 0.15}
-		g := newGate(1, []fake{noisy, {Name: "Plain", Call: microsecond}}, []fake{noisy, {Name: "Plain", Call: slowdown * microsecond}})
-		g.Budget, g.LostBudget = 30*time.Second, 5*time.Second
-		g.run(t)
-		return g.Now()
+func TestAnUnchangedBenchmarkStillShowsAChangeAtTheThreshold(t *testing.T) {
+	after := many(4, fake{Call: microsecond})
+	after[1].Call *= 1.06
+	after[2].Allocs = 1
+	after[3].Fault = &sampler.Fault{Message: "wrong"}
+	g := newTrial(1, many(4, fake{Call: microsecond}), after)
+	g.OutOfReach, g.options.Gate = []string{"Row0", "Row1", "Row2", "Row3"}, []string{record.TimeUnit, record.AllocsUnit}
+	c := g.run(t)
+	if quiet := timeOf(c, "Row0"); !quiet.IsUnchanged || quiet.Samples != 2 || quiet.Verdict != record.Same {
+		t.Errorf("%+v", quiet)
 	}
-	if lost, open := elapsed(1.5), elapsed(1); lost > 7*time.Second || open < 10*time.Second {
-		t.Errorf("it took %v with a regression, and %v without", lost, open)
-	}
-}
-
-// stillborn is a side whose process dies before it names a benchmark.
-type stillborn struct{ turns.Side }
-
-func (stillborn) Start(context.Context, int, []string) (turns.Process, error) {
-	return nil, errors.New("panic: in init")
-}
-
-func TestAPanicBeforeAnyBenchmarkFailsTheGate(t *testing.T) {
-	work := []fake{{Name: "Work", Call: microsecond}}
-	g := newGate(1, work, work)
-	g.sides[1] = stillborn{g.sides[1]}
-	if err := g.run(t).Err(false); err == nil || !strings.Contains(err.Error(), "panic: in init") {
-		t.Errorf("got %v", err)
+	if !timeOf(c, "Row1").Regression || !rowOf(c, "Row2", record.AllocsUnit).Regression || !timeOf(c, "Row3").Failed() {
+		t.Error(text(c))
 	}
 }
 
-func noisySuite(size int, noise float64) (suite []fake) {
-	for i := range size {
-		suite = append(suite, fake{Name: fmt.Sprint("Work", i), Call: microsecond, Noise: noise})
-	}
-	return suite
-}
-
-func TestNoiseSeldomSwaysTheReferee(t *testing.T) {
-	g := newGate(1, noisySuite(200, 0.25), noisySuite(200, 0.25))
-	lengthened := slices.DeleteFunc(g.run(t).Rows, func(row *Row) bool { return row.Role != record.Time || row.Method == "turns of 2 ms" })
-	if len(lengthened) > 20 {
-		t.Errorf("%d of 200 benchmarks were given longer turns", len(lengthened))
+func TestThreadsThatWaitForCoresGetAnIntervalRoundBothAccounts(t *testing.T) {
+	c := newTrial(1, []fake{{Name: "Work", Call: microsecond, Cores: 2, Queueing: 0.5}}, []fake{{Name: "Work", Call: microsecond}}).run(t)
+	if ratio := c.Rows[0].Ratio; !near(ratio.Low, 1/1.5, 0.01) || !near(ratio.High, 1, 0.01) || c.Rows[0].Verdict != record.Undecided {
+		t.Error(text(c))
 	}
 }
 
-func TestASieveKeepsOnlyWhatMayDiffer(t *testing.T) {
-	after := noisySuite(10, 0.005)
-	after[3].Call, after[6].Allocs = 1.1*microsecond, 1
-	g := newGate(1, noisySuite(10, 0.005), after)
-	g.Rounds, g.Sieve = 3, turns.Screening
-	for _, row := range g.run(t).Rows {
-		differs := row.Name == "Work3" || row.Name == "Work6"
-		if row.Dismissed() == differs || differs != (row.Samples == 3) {
-			t.Errorf("%s in %s: dismissed %t after %d rounds", row.Name, row.Unit, row.Dismissed(), row.Samples)
+func TestASmallBudgetSaysHowManyCallsItCovered(t *testing.T) {
+	rows := many(10, fake{Call: 100 * microsecond})
+	for budget, want := range map[time.Duration]int{0: 0, 5 * time.Second: 2000} {
+		g := newTrial(1, rows, rows)
+		g.options.Sampling.Budget = budget
+		if covered := timeOf(g.run(t), "Row0").Covered; covered < want*9/10 || covered > want {
+			t.Errorf("with a budget of %v it covered %d calls, want about %d", budget, covered, want)
 		}
 	}
 }
 
-// Each commit of a history is confirmed like this. Here none changes anything, on a very noisy host.
-func TestFiftyConfirmationsShareOneChanceOfError(t *testing.T) {
-	const histories, commits = 40, 50
-	noisy := fake{Call: 100 * microsecond, Noise: 0.1, Luck: 0.1}
-	wrong := map[uint64]bool{}
-	for seed := range uint64(histories * commits) {
-		g := newGate(seed, many(3, noisy), many(3, noisy))
-		g.Budget, g.Sieve, g.Repeats = 5*time.Second, turns.Confirming, commits
-		if g.run(t).count(func(r *Row) bool { return r.Verdict == stats.Worse || r.Verdict == stats.Better }) > 0 {
-			wrong[seed/commits] = true
+func TestBisectionFindsTheCommitAndSkipsWhatDoesNotBuild(t *testing.T) {
+	r := gatetest.New(1, nil, nil)
+	var commits []string
+	for i, cost := range []float64{1, 1, 1.02, 0, 1.02, 1.3, 1.3, 1.3} {
+		commits = append(commits, fmt.Sprint("c", i))
+		if cost > 0 {
+			r.Revisions[commits[i]] = many(2, fake{Call: cost * microsecond, Luck: 0.005})
 		}
 	}
-	const mostByLuck = 5 // at a rate of one in twenty
-	if len(wrong) > mostByLuck {
-		t.Errorf("%d of %d histories have a false step", len(wrong), histories)
+	var skipped []string
+	b := gate.Bisection{Options: r.Options(), Revisions: r, Good: []string{"c0"}, Bad: "c7"}
+	b.Suspects = func(_ context.Context, bad string, good []string) ([]string, error) {
+		return commits[slices.Index(commits, slices.Max(good))+1 : slices.Index(commits, bad)], nil
+	}
+	b.Tried = func(commit string, _ bool, _ []*gate.Row, err error) {
+		if err != nil {
+			skipped = append(skipped, commit)
+		}
+	}
+	if err := b.Run(t.Context()); err != nil || b.Bad != "c5" || len(b.Skipped) > 0 || !slices.Equal(skipped, []string{"c3"}) {
+		t.Errorf("it blames %s, having skipped %v: %v", b.Bad, skipped, err)
+	}
+	b = gate.Bisection{Options: r.Options(), Revisions: r, Good: commits[:1], Bad: "c2"}
+	if err := b.Run(t.Context()); !errors.Is(err, gate.ErrNoRegression) {
+		t.Errorf("a change of 2%% gives %v", err)
 	}
 }

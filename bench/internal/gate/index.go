@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
@@ -41,7 +42,7 @@ func newIndex(all []*record.Series, keys []string) index {
 
 func pool(into, s *record.Series) {
 	into.Failure = cmp.Or(into.Failure, s.Failure)
-	into.Refuted = into.Refuted || s.Refuted
+	into.IsRefuted = into.IsRefuted || s.IsRefuted
 	into.Samples = append(into.Samples, s.Samples...)
 	for _, m := range s.Metrics {
 		if _, known := into.Metric(m.Unit); !known {
@@ -78,7 +79,7 @@ func (c *Comparison) tellingKeys() (keys []string) {
 		case varies[key] && shared:
 			keys = append(keys, key)
 		case varies[key]:
-			c.warn("results with different values of %q were pooled, since the two sides have none in common", key)
+			c.Warnings.Add(record.PooledSettings, "", strconv.Quote(key))
 		}
 	}
 	return keys
@@ -111,7 +112,7 @@ func (x index) alike(id record.ID) (found []record.ID) {
 func (x index) explainsAbsence(id record.ID) bool {
 	return slices.ContainsFunc(x.order, func(other record.ID) bool {
 		s := x.series[other]
-		return s.Failure != "" && s.Package == id.Package && (s.Whole || strings.HasPrefix(id.Name, s.Name+"/"))
+		return s.Failure != "" && s.Package == id.Package && (s.FailsPackage || strings.HasPrefix(id.Name, s.Name+"/"))
 	})
 }
 

@@ -5,207 +5,273 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path"
 	"slices"
+	"strings"
+	"time"
 
-	"gonum.org/v1/gonum/stat"
-
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/store"
-	"github.com/tourbench/tourbench/bench/internal/turns"
-	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A contender is one package on both sides. A side may have failed to build it, or may not have it.
-type contender struct {
-	importPath string
-	procs      int
-	sides      [2]turns.Side
-	failures   [2]string
-	scope      scope
+// Sides are two revisions, ready to be measured.
+type Sides struct {
+	Packages []*Package
+	Warnings record.Warnings
+	// Marks are what happened to the benchmarks themselves.
+	Marks []record.Mark
+	// AreAlike says that both were given the same test files, so that an edited benchmark is the same on both.
+	AreAlike bool
+	// IsOnlyEdited says that they differ in nothing but test files.
+	IsOnlyEdited bool
+	// NewFailure says why a package that built on the old side does not on the new.
+	NewFailure string
+	// LeftOut has what git ignores, and the sides have no copy of.
+	LeftOut []string
 }
 
-// A scope knows which benchmarks a change can reach, once it has watched both sides run.
-type scope interface {
+// A Package is one package on both sides. A side may have failed to build it, or may not have it.
+type Package struct {
+	ImportPath string
+	Procs      int
+	Sides      [2]sampler.Side
+	Failures   [2]string
+	Reach      Reach
+	// Explain says why one of its benchmarks differs. It may be nil.
+	Explain func(context.Context, profile.Question) (profile.Difference, error)
+}
+
+// A Reach knows which benchmarks a change can touch, once it has watched both sides run.
+type Reach interface {
 	Watching(side int, run func())
-	Reaches(benchmark string) (reached bool, reason string)
+	Reaches(benchmark string) (expected sampler.Expectation, reason string)
 }
 
-// A source is where a series is measured.
-type source struct {
-	*turns.Benchmark
-	scope scope
+// Revisions give the sides for any two.
+type Revisions interface {
+	// Pair's sides can be measured until it is called again.
+	Pair(ctx context.Context, before, after string) (*Sides, error)
 }
 
-// measure surveys both sides, plays their benchmarks against each other, and judges them.
-func (c *Comparison) measure(ctx context.Context, contenders []contender, now turns.Clock) error {
-	began := now()
-	c.measured = true
-	sources := c.survey(ctx, contenders, now)
-	if ctx.Err() != nil {
-		return ctx.Err()
+// Has reports whether a benchmark, or a parent of it, has a mark.
+func (s *Sides) Has(id record.ID, kind record.MarkKind) bool {
+	return slices.ContainsFunc(s.Marks, func(m record.Mark) bool { return m.Kind == kind && m.Covers(id.Package, id.Name) })
+}
+
+// An origin is where a series is measured.
+type origin struct {
+	*sampler.Benchmark
+	in *Package
+}
+
+// Measure surveys both sides, takes rounds of their benchmarks, and judges them. If ctx ends it judges what it has.
+// With ErrNothingInCommon it still returns the comparison, for its warnings.
+func Measure(ctx context.Context, sides *Sides, o Options) (*Comparison, error) {
+	c := &Comparison{Options: o, IsMeasured: true, Warnings: slices.Clone(sides.Warnings)}
+	began := o.Sampling.Now()
+	origins := c.survey(ctx, sides.Packages)
+	if err := cmp.Or(ctx.Err(), c.checkLeftOut(sides.LeftOut)); err != nil {
+		return nil, err
 	}
 	c.match()
-	if len(c.sides[0].Series) == 0 && len(c.pairs) == 0 {
-		c.warn("the old side has none of these benchmarks, so there is nothing to compare yet")
-		return nil
+	if len(c.sides[record.Old].Series) == 0 && len(c.pairs) == 0 {
+		c.Warnings.Add(record.NothingYet, "")
+		return c, nil
 	}
 	if err := c.checkPairs(); err != nil {
-		return err
+		return c, err
 	}
 
-	contest := &turns.Contest{
-		Budget: c.Budget - (now() - began), Rounds: c.Rounds, FirstLayout: c.FirstLayout, Sieve: c.Sieve, Repeats: c.Repeats,
-		Timeout: c.Limit(), Now: now, Progress: c.Progress("comparing"),
+	rounds := c.planRounds(sides, origins, o.Sampling.Now()-began)
+	err := rounds.Run(ctx)
+	if c.Interrupted = ctx.Err() != nil; c.Interrupted {
+		c.Warnings.Add(record.Interrupted, "")
+	} else if err != nil {
+		return nil, err
 	}
-	if c.gates(record.TimeUnit) {
-		contest.LostBudget = c.LostBudget
+	c.Took = o.Sampling.Now() - began
+	c.pairs = slices.DeleteFunc(c.pairs, func(p *pair) bool { return p.measured != nil && !c.takeRounds(p) })
+	if err := c.checkPairs(); err != nil {
+		return c, err
 	}
+	c.addRows(measuredInterval)
+	for _, row := range c.Rows {
+		row.noteRounds(rounds.IsShortened())
+	}
+	c.explain(ctx, sides.IsOnlyEdited)
+	c.Interrupted = ctx.Err() != nil
+	return c, c.checkGate()
+}
+
+// survey fills both sides with what each benchmark shows in a moment.
+func (c *Comparison) survey(ctx context.Context, packages []*Package) map[*record.Series]origin {
+	origins := map[*record.Series]origin{}
+	c.sides = [2]*record.Set{{}, {}}
+	progress := c.Progress("surveying")
+	for done, pkg := range packages {
+		for side, set := range c.sides {
+			progress((float64(done) + float64(side)/2) / float64(len(packages)))
+			suite := &sampler.Suite{Crash: pkg.Failures[side]}
+			if pkg.Sides[side] != nil {
+				pkg.Reach.Watching(side, func() { suite = sampler.Survey(ctx, pkg.Sides[side], c.Sampling.Now, c.Sampling.Timeout) })
+			}
+			declared := store.DeclarationsIn(suite.Output)
+			for _, b := range suite.Benchmarks {
+				s := &record.Series{ID: record.ID{Package: pkg.ImportPath, Name: b.Name, Procs: pkg.Procs}}
+				if setFault(s, b.Fault); b.Fault == nil {
+					s.Samples = record.Samples{b.First}
+					s.Metrics = declared.Measured(b.Name, s.Samples)
+				}
+				set.Series, origins[s] = append(set.Series, s), origin{b, pkg}
+			}
+			if suite.Crash != "" {
+				id := record.ID{Package: pkg.ImportPath, Name: "(the package)"}
+				set.Series = append(set.Series, &record.Series{ID: id, Failure: suite.Crash, FailsPackage: true})
+			}
+		}
+	}
+	return origins
+}
+
+func setFault(s *record.Series, fault *sampler.Fault) {
+	switch {
+	case fault == nil:
+	case fault.Kind == sampler.Skipped:
+		s.Skip = fault.Message
+	default:
+		s.Failure = fault.Message
+	}
+}
+
+// checkLeftOut refuses to go on without a benchmark that only lacks a file which the working tree has.
+func (c *Comparison) checkLeftOut(leftOut []string) error {
+	for _, s := range c.sides[record.New].Series {
+		words := strings.FieldsFunc(s.Failure+s.Skip, func(r rune) bool { return strings.ContainsRune(` /\:"'`, r) })
+		for _, name := range leftOut {
+			if slices.Contains(words, path.Base(name)) {
+				return fmt.Errorf("%s may need %s, which git ignores: pass --copy with it (%s)", s.Name, name, s.Failure+s.Skip)
+			}
+		}
+	}
+	return nil
+}
+
+// planRounds gives each pair that runs on both sides its place among the rounds.
+func (c *Comparison) planRounds(sides *Sides, origins map[*record.Series]origin, spent time.Duration) *sampler.Comparison {
+	const leastRows, unchangedPerRow = 5, 10 // the first lets a few noisy rows settle; the second is how much cheaper an unchanged one is
+	rounds := c.Sampling
+	rounds.Progress = c.Progress("comparing")
+	rounds.StopsAtRegression = rounds.StopsAtRegression && c.gates(record.TimeUnit)
+	var rows float64
 	for _, p := range c.pairs {
 		if p.fault() != "" {
 			continue
 		}
-		p.match = &turns.Match{Sides: [2]*turns.Benchmark{sources[p.old].Benchmark, sources[p.new].Benchmark}, Threshold: c.threshold(p.new.Name)}
-		if reached, reason := sources[p.new].scope.Reaches(p.new.Name); !reached {
-			p.match.Brief, p.unchanged = true, reason
+		before, after := origins[p.sides[record.Old]], origins[p.sides[record.New]]
+		p.in, p.isEdited = after.in, sides.Has(p.sides[record.New].ID, record.Edited) && !sides.AreAlike
+		p.measured = &sampler.Pair{Sides: [2]*sampler.Benchmark{before.Benchmark, after.Benchmark}, Threshold: c.threshold(after.Name)}
+		p.measured.Expected, p.reason = after.in.Reach.Reaches(after.Name)
+		p.isUnchanged = p.measured.Expected == sampler.Unchanged
+		if c.noteHollow(p); p.ignoresCalls {
+			continue
 		}
-		contest.Matches = append(contest.Matches, p.match)
-	}
-	err := contest.Play(ctx)
-	if c.Interrupted = ctx.Err() != nil; c.Interrupted {
-		c.warn("interrupted, so these are the rounds so far")
-	} else if err != nil {
-		return err
-	}
-
-	c.pairs = slices.DeleteFunc(c.pairs, func(p *pair) bool { return p.match != nil && !c.takeRounds(p) })
-	if err := c.checkPairs(); err != nil {
-		return err
-	}
-	c.noteMethods()
-	families := c.families()
-	c.addRows(func(row *Row, before, after []float64) {
-		judgeRounds(row, before, after, families[row.Unit]*max(1, c.Repeats))
-	})
-	return nil
-}
-
-// survey fills both sides with what each benchmark shows in a moment.
-func (c *Comparison) survey(ctx context.Context, contenders []contender, now turns.Clock) map[*record.Series]source {
-	sources := map[*record.Series]source{}
-	c.sides = [2]*record.Set{{}, {}}
-	progress := c.Progress("surveying")
-	for done, each := range contenders {
-		for side, set := range c.sides {
-			progress((float64(done) + float64(side)/2) / float64(len(contenders)))
-			suite := &turns.Suite{Crash: each.failures[side]}
-			if each.sides[side] != nil {
-				each.scope.Watching(side, func() { suite = turns.Survey(ctx, each.sides[side], now, c.Limit()) })
-			}
-			for _, b := range suite.Benchmarks {
-				s := &record.Series{ID: record.ID{Package: each.importPath, Name: b.Name, Procs: each.procs}, Failure: b.Failure, Skip: b.Skip}
-				if b.Runs() {
-					s.Samples = []record.Sample{b.Glance}
-					store.Describe(s, nil)
-				}
-				set.Series = append(set.Series, s)
-				sources[s] = source{b, each.scope}
-			}
-			if suite.Crash != "" {
-				id := record.ID{Package: each.importPath, Name: "(the package)"}
-				set.Series = append(set.Series, &record.Series{ID: id, Failure: suite.Crash, Whole: true})
-			}
+		rounds.Pairs = append(rounds.Pairs, p.measured)
+		if rows++; p.isUnchanged {
+			rows -= 1 - 1.0/unchangedPerRow
 		}
 	}
-	return sources
+	if rounds.Budget > 0 {
+		rounds.Budget = max(rounds.Budget/2, rounds.Budget-spent)
+	} else {
+		rounds.Budget = time.Duration(max(rows, leastRows) * float64(c.BudgetPerRow))
+	}
+	return &rounds
 }
 
-// takeRounds moves a match's samples and faults into its pair, and reports whether the pair is still to be judged.
+func (c *Comparison) noteHollow(p *pair) {
+	for side, b := range p.measured.Sides {
+		p.ignoresCalls = p.ignoresCalls || b.IsHollow()
+		p.isEmptyLoop[side] = !b.UsesOwnClock && c.GHz > 0 && b.Pace.IsEmptyLoop(c.GHz)
+	}
+	switch {
+	case p.ignoresCalls:
+		c.Warnings.Add(record.IgnoresCalls, "", p.label)
+	case p.isEmptyLoop[record.New]:
+		c.Warnings.Add(record.EmptyLoop, "", p.label)
+	}
+}
+
+// takeRounds moves the samples and the faults of its rounds into a pair, and reports whether it is still to be judged.
 func (c *Comparison) takeRounds(p *pair) bool {
-	m := p.match
-	p.method = m.Method()
-	if p.unchanged != "" && !m.Brief {
-		c.warn("%s seemed to differ, and so was timed in full, though %s", p.label, p.unchanged)
-		p.unchanged = ""
-	}
+	m := p.measured
+	p.method = m.Turns.String()
 	if len(m.Rounds) == 0 {
-		p.method = "one glance"
+		p.method = "survey only"
 	}
-	for side, s := range [2]*record.Series{p.old, p.new} {
-		switch fault := m.Faults[side]; {
-		case fault != nil && fault.Kind == turns.Skipped:
-			s.Skip = cmp.Or(fault.Message, "it gave no reason")
-		case fault != nil:
-			s.Failure = cmp.Or(fault.Message, "the benchmark reported a failure")
-		case len(m.Rounds) > 0:
-			s.Samples = m.Samples(side)
-			store.Describe(s, nil)
-		}
+	if p.isUnchanged && m.Expected != sampler.Unchanged {
+		p.isUnchanged, p.reason = false, "its short rounds differed, though "+p.reason
+	}
+	if m.WhyNoTurns != "" {
+		p.reason += "; it took no turns, as " + m.WhyNoTurns
+	}
+	if m.IsCrowded() {
+		c.Warnings.Add(record.Crowded, "", p.label)
+	}
+	samples := m.Samples()
+	for side, s := range p.sides {
+		s.Samples = samples[side]
+		setFault(s, m.Faults[side])
 	}
 	return !c.leaveOut(p)
 }
 
-// noteMethods names the benchmarks that could not be measured in the best way.
-func (c *Comparison) noteMethods() {
-	var reasons []string
-	labels := map[string][]string{}
-	note := func(reason string, p *pair) {
-		if labels[reason] == nil {
-			reasons = append(reasons, reason)
-		}
-		labels[reason] = append(labels[reason], p.label)
+// measuredInterval judges values that were taken in pairs.
+func measuredInterval(row *Row, _ int) interval {
+	m := row.pair.measured
+	if row.Role == record.Time {
+		row.New = row.Old * m.Time(stats.Alpha).Value
+		return m.Time
 	}
-	for _, p := range c.pairs {
-		switch {
-		case p.match == nil || p.fault() != "" || p.unchanged != "":
-		case len(p.match.Rounds) < stats.LeastRounds && !c.Interrupted:
-			note(fmt.Sprintf("the budget ended before %d rounds of", stats.LeastRounds), p)
-		case p.match.Crowded():
-			note("other programs kept cores from the threads of these, so their times are estimates, with wider intervals", p)
-		case p.match.Reason() != "":
-			note("measured one side at a time, which is noisier, as "+p.match.Reason(), p)
+	if row.Unit == record.SpeedUnit {
+		return func(alpha float64) stats.Estimate {
+			return m.Time(alpha).Inverse().Around(stats.Ratio(row.New, row.Old))
 		}
 	}
-	for _, reason := range reasons {
-		c.warn("%s: %s", reason, human.Some(labels[reason]))
+	var rounds []stats.Observation
+	for _, r := range m.Rounds {
+		ratio := stats.RatioIn(row.Metric, r.Sides)
+		if ratio == 0 || math.IsInf(ratio, 0) { // a value of 0 has no logarithm
+			return exactly(stats.Unpaired(row.pair.values(record.New, row.Metric), row.pair.values(record.Old, row.Metric), stats.Alpha))
+		}
+		rounds = append(rounds, stats.Observation{Ratio: ratio, IsWhole: r.IsWhole, Layout: r.Layout})
 	}
+	isConstant := !slices.ContainsFunc(rounds, func(o stats.Observation) bool { return o.Ratio != rounds[0].Ratio })
+	switch {
+	case len(rounds) == 0:
+		return exactly(stats.Unbounded(stats.Ratio(row.New, row.Old)))
+	case row.Role.IsCount() && row.Old == row.New:
+		return exactly(stats.Exactly(1))
+	case row.Role.IsCount() || row.Exact || isConstant:
+		return func(alpha float64) stats.Estimate { return stats.Count(rounds, alpha) }
+	}
+	return func(alpha float64) stats.Estimate { return stats.Paired(rounds, alpha) }
 }
 
-// judgeRounds judges values that were taken in pairs.
-func judgeRounds(row *Row, before, after []float64, family int) {
-	m := row.pair.match
-	if len(before) != len(after) || slices.Contains(before, 0) || slices.Contains(after, 0) {
-		row.judge(stats.Unpaired(after, before, stats.Alpha/float64(family)))
+// noteRounds adds what a reader needs to know of how far the measuring got.
+func (r *Row) noteRounds(isShortened bool) {
+	m := r.pair.measured
+	if m == nil || r.Failed() || r.IsHollow {
 		return
 	}
-	observed := make([]stats.Observation, len(before))
-	for round := range before {
-		cost := row.asCost(stats.Exactly(after[round] / before[round]))
-		observed[round] = stats.Observation{Ratio: cost.Value, Layout: row.pair.new.Samples[round].Layout}
+	r.Need = m.Need()
+	if wholes := m.WholeRounds(); isShortened && len(wholes) > 0 {
+		r.Covered = wholes[0].Sides[record.New].Calls
 	}
-	found := stats.Question{Threshold: row.Threshold, Rows: family}.Look(observed)
-	if row.Role == record.Time && len(m.Rounds) > 0 {
-		found = m.Look(family)
+	// Short rounds alone can show a change, but cannot rule one out.
+	if hasNoWhole := len(m.WholeRounds()) == 0; hasNoWhole && !r.IsUnchanged && !r.Regression {
+		r.Verdict, r.Bounded = record.Undecided, false
 	}
-	row.Ratio, row.Verdict, row.Regression = row.asCost(found.Ratio), found.Verdict, found.Regression
-	if row.Role != record.Count {
-		row.Old, row.New = typical(before, after)
-	}
-}
-
-// typical returns the geometric mean of each side over the same rounds: those that the ratio is taken from.
-func typical(before, after []float64) (old, current float64) {
-	rounds := make([][2]float64, len(before))
-	for i := range rounds {
-		rounds[i] = [2]float64{before[i], after[i]}
-	}
-	slices.SortFunc(rounds, func(a, b [2]float64) int { return cmp.Compare(a[1]/a[0], b[1]/b[0]) })
-	trimmed := stats.Trimmed(len(rounds))
-	var logs [2][]float64
-	for _, round := range rounds[trimmed : len(rounds)-trimmed] {
-		for side, value := range round {
-			logs[side] = append(logs[side], math.Log(value))
-		}
-	}
-	return math.Exp(stat.Mean(logs[0], nil)), math.Exp(stat.Mean(logs[1], nil))
 }

@@ -1,3 +1,7 @@
+// Package gate sets new results against old, and says whether they may pass.
+//
+// Each side becomes a record.Set: [Stored] is given two, and [Measure] takes them from the [Sides] that [Builds] has made
+// of two revisions. pairs.go matches their benchmarks, rows.go judges each unit of each pair, and outcome.go sums the rows up.
 package gate
 
 import (
@@ -7,49 +11,41 @@ import (
 
 	"golang.org/x/perf/benchunit"
 
-	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/record"
-	"github.com/tourbench/tourbench/bench/internal/turns"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 )
 
-// Options say how to compare. All but the first three are for revisions.
+// Options say how to judge, and how to measure.
 type Options struct {
-	Threshold float64 // a fraction
+	// Threshold is the least change that matters, as a fraction.
+	Threshold float64
 	Rules     []Rule
-	Gate      []string // the units that can fail; the time if it is empty
+	// CountThreshold, if it is set, is that of allocations and their bytes.
+	CountThreshold float64
+	// Gate has the units that can fail. If it is empty, that is the time.
+	Gate []string
+	// Strict lets no undecided row pass.
+	Strict bool
 
-	// Target has the package, from the module's root, and how to build and run it.
-	build.Target
-	Prepare             string // a shell command for each checkout
-	Variants            [2]Variant
-	BenchmarksFromNew   bool
-	All                 bool                 // time even what the change cannot reach
-	Only                func(record.ID) bool // if it is set, it chooses the benchmarks
-	OnlyReached         bool                 // do not even run what the change cannot reach
-	Rounds, FirstLayout int                  // as for a turns.Contest
-	Sieve               turns.Sieve
-	Repeats             int // as for a turns.Contest
-	Budget              time.Duration
-	LostBudget          time.Duration // as for a turns.Contest
-
-	Explained int  // the most regressions to explain
-	Profiled  bool // even those that their statements explain
-	Unsampled bool // none of them
+	// Sampling is how the rounds are taken. If it has no Budget, that follows the rows.
+	Sampling sampler.Comparison
+	// BudgetPerRow is for each benchmark that is timed.
+	BudgetPerRow time.Duration
+	// Only chooses the benchmarks, if it is set.
+	Only func(record.ID) bool
+	// GHz is the core's clock, by which a benchmark that does nothing is known.
+	GHz float64
+	// Explained is the most regressions to explain, and the most improvements.
+	Explained int
+	Profiles  profile.Sampling
 	Progress  func(label string) func(done float64)
-	Notify    func(message string)
 }
 
 // A Rule gives the benchmarks that match a threshold of their own.
 type Rule struct {
 	Match     *regexp.Regexp
 	Threshold float64
-}
-
-// A Variant is what one side has that the other need not.
-type Variant struct{ Env, Flags []string }
-
-func (v Variant) equals(other Variant) bool {
-	return slices.Equal(v.Env, other.Env) && slices.Equal(v.Flags, other.Flags)
 }
 
 // threshold is that of the last rule to match.
@@ -62,7 +58,8 @@ func (o Options) threshold(benchmark string) float64 {
 	return o.Threshold
 }
 
-func (o Options) gatedUnits() []string {
+// GatedUnits are those that can fail.
+func (o Options) GatedUnits() []string {
 	if len(o.Gate) == 0 {
 		return []string{record.TimeUnit}
 	}
@@ -70,7 +67,7 @@ func (o Options) gatedUnits() []string {
 }
 
 func (o Options) gates(unit string) bool {
-	return slices.ContainsFunc(o.gatedUnits(), func(gated string) bool { return sameUnit(gated, unit) })
+	return slices.ContainsFunc(o.GatedUnits(), func(gated string) bool { return sameUnit(gated, unit) })
 }
 
 // sameUnit takes ns/op for sec/op, and MB/s for B/s.

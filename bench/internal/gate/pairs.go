@@ -5,33 +5,43 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/store"
-	"github.com/tourbench/tourbench/bench/internal/turns"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A pair is one benchmark on both sides. old is empty if it failed on the new side and has no counterpart.
+// A pair is one benchmark on both sides. The old side is empty if the new one failed and has no counterpart.
 type pair struct {
-	label    string
-	old, new *record.Series
+	label  string
+	sides  [2]*record.Series
+	method string
 
-	method    string // by which it was measured
-	unchanged string // why the change cannot reach it
-	match     *turns.Match
+	// The rest is for sides that are measured here.
+	measured              *sampler.Pair
+	in                    *Package
+	reason                string
+	isUnchanged, isEdited bool
+	ignoresCalls          bool
+	isEmptyLoop           [2]bool
 }
+
+func newPair(label string, before, after *record.Series) *pair {
+	return &pair{label: label, sides: [2]*record.Series{cmp.Or(before, new(record.Series)), cmp.Or(after, new(record.Series))}}
+}
+
+func (p *pair) values(side int, m record.Metric) []float64 { return p.sides[side].Samples.Values(m) }
 
 // metrics lists those that both sides have, the time first.
 func (p *pair) metrics() (shared []record.Metric) {
 	if p.fault() != "" {
 		return nil
 	}
-	for _, m := range p.new.Metrics {
-		if old, ok := p.old.Metric(m.Unit); ok && m.Role != record.Steady {
+	for _, m := range p.sides[record.New].Metrics {
+		if old, ok := p.sides[record.Old].Metric(m.Unit); ok {
 			m.Exact, m.HigherIsBetter = m.Exact || old.Exact, m.HigherIsBetter || old.HigherIsBetter
 			shared = append(shared, m)
 		}
@@ -40,88 +50,76 @@ func (p *pair) metrics() (shared []record.Metric) {
 }
 
 func (p *pair) fault() string {
-	if p.new.Failure != "" {
-		return "FAILED: " + p.new.Failure
+	before, after := p.sides[record.Old], p.sides[record.New]
+	if after.Failure != "" {
+		return "FAILED: " + after.Failure
 	}
-	if before, after := p.old.Answer, p.new.Answer; before != "" && after != "" && before != after {
-		return human.Line(fmt.Sprintf("WRONG COUNT: %s became %s", before, after))
+	if before.Answer != "" && after.Answer != "" && before.Answer != after.Answer {
+		return human.Line(fmt.Sprintf("WRONG COUNT: %s became %s", before.Answer, after.Answer))
 	}
-	for _, m := range p.new.Metrics {
-		if m.Role != record.Answer {
-			continue
-		}
-		before := p.old.Values(m.Unit)
-		for _, answer := range p.new.Values(m.Unit) {
-			if len(before) > 0 && answer != before[0] {
-				return fmt.Sprintf("WRONG COUNT: %.0f became %.0f", before[0], answer)
+	for _, m := range slices.Concat(after.Metrics, before.Metrics) {
+		was := p.values(record.Old, m)
+		for _, answer := range p.values(record.New, m) {
+			if m.Role == record.Answer && len(was) > 0 && answer != was[0] {
+				return fmt.Sprintf("WRONG COUNT: %.0f became %.0f", was[0], answer)
 			}
 		}
 	}
 	return ""
 }
 
-// work says exactly how the work changed.
-func (p *pair) work() string {
+func (p *pair) work() Work {
 	for _, m := range p.metrics() {
-		before, after := int64(stats.Middle(p.old.Values(m.Unit))), int64(stats.Middle(p.new.Values(m.Unit)))
-		switch {
-		case m.Role != record.Work || before <= 0 || after <= 0:
-		case before == after:
-			return "same"
-		default:
-			return fmt.Sprintf("%s → %s %s (%+d)", human.Int(before), human.Int(after), strings.TrimSuffix(m.Unit, "/op"), after-before)
+		before, after := int64(stats.Median(p.values(record.Old, m))), int64(stats.Median(p.values(record.New, m)))
+		if m.Role == record.Work && before > 0 && after > 0 {
+			return Work{strings.TrimSuffix(m.Unit, "/op"), before, after}
 		}
 	}
-	return ""
+	return Work{}
 }
-
-var ages = [2]string{"old", "new"}
 
 // match pairs the benchmarks of the two sides, and names those that it cannot.
 func (c *Comparison) match() {
 	keys := c.tellingKeys()
-	before, after := newIndex(c.sides[0].Series, keys), newIndex(c.sides[1].Series, keys)
-	oldLabels, newLabels := before.labels(), after.labels()
+	before, after := newIndex(c.sides[record.Old].Series, keys), newIndex(c.sides[record.New].Series, keys)
+	labels := [2]map[record.ID]string{before.labels(), after.labels()}
 	used := map[record.ID]bool{}
 	for _, id := range after.order {
 		oldID, found := before.counterpart(id, after)
 		used[oldID] = true
-		c.admit(&pair{label: newLabels[id], old: cmp.Or(before.series[oldID], new(record.Series)), new: after.series[id]}, found)
+		c.admit(newPair(labels[record.New][id], before.series[oldID], after.series[id]), found)
 	}
 	for _, id := range before.order {
 		switch old := before.series[id]; {
 		case used[id] || old.Skip != "":
 		case old.Failure != "":
-			c.leaveOut(&pair{label: oldLabels[id], old: old, new: new(record.Series)})
+			c.leaveOut(newPair(labels[record.Old][id], old, nil))
 		case !after.explainsAbsence(id):
-			c.AloneIDs[0] = append(c.AloneIDs[0], id)
+			c.Alone[record.Old] = append(c.Alone[record.Old], id)
 		}
 	}
-	if crashed := c.sides[1]; crashed.Crash != "" {
+	if crashed := c.sides[record.New]; crashed.Crash != "" {
 		label := cmp.Or(crashed.CrashedIn, "(the run)")
-		c.pairs = append(c.pairs, &pair{label: label, old: new(record.Series), new: &record.Series{ID: record.ID{Name: label}, Failure: crashed.Crash}})
+		c.pairs = append(c.pairs, newPair(label, nil, &record.Series{ID: record.ID{Name: label}, Failure: crashed.Crash}))
 	}
-	if crash := c.sides[0].Crash; crash != "" {
-		c.warn("the old side did not finish: %s", crash)
+	if crash := c.sides[record.Old].Crash; crash != "" {
+		c.Warnings.Add(record.OldSideCrashed, crash)
 	}
-	for side, labels := range [2]map[record.ID]string{oldLabels, newLabels} {
-		var names []string
-		for _, id := range c.AloneIDs[side] {
-			names = append(names, labels[id])
-		}
-		if len(names) > 0 {
-			c.warn("not compared, as on the %s side only: %s", ages[side], human.Some(names))
+	for side, ids := range c.Alone {
+		for _, id := range ids {
+			c.Warnings.Add(record.OnlyOnOneSide, record.SideNames[side], labels[side][id])
 		}
 	}
 }
 
 func (c *Comparison) admit(p *pair, hasCounterpart bool) {
+	after := p.sides[record.New]
 	switch {
-	case c.Only != nil && !p.new.Whole && !c.Only(p.new.ID), c.leaveOut(p):
-	case p.new.Failure != "":
+	case c.Only != nil && !after.FailsPackage && !c.Only(after.ID), c.leaveOut(p):
+	case after.Failure != "":
 		c.pairs = append(c.pairs, p)
 	case !hasCounterpart:
-		c.AloneIDs[1] = append(c.AloneIDs[1], p.new.ID)
+		c.Alone[record.New] = append(c.Alone[record.New], after.ID)
 	default:
 		c.checkConditions(p)
 		c.pairs = append(c.pairs, p)
@@ -130,21 +128,22 @@ func (c *Comparison) admit(p *pair, hasCounterpart bool) {
 
 // leaveOut reports whether a pair has nothing to compare through no fault of the new side, and says why.
 func (c *Comparison) leaveOut(p *pair) bool {
+	before, after := p.sides[record.Old], p.sides[record.New]
 	switch {
-	case p.new.Refuted:
+	case after.IsRefuted:
 		return false
-	case p.old.Failure != "" && p.new.Failure != "":
-		c.warn("%s fails on both sides, so it is left out: %s", p.label, p.new.Failure)
-	case p.new.Failure != "":
+	case before.Failure != "" && after.Failure != "":
+		c.Warnings.Add(record.FailsOnBoth, after.Failure, p.label)
+	case after.Failure != "":
 		return false
-	case p.old.Failure != "":
-		c.warn("%s failed on the old side, so it is left out: %s", p.label, p.old.Failure)
-	case p.old.Skip != "" && p.new.Skip != "":
-		c.warn("%s is skipped: %s", p.label, p.new.Skip)
-	case p.new.Skip != "":
-		c.warn("%s is skipped on the new side: %s", p.label, p.new.Skip)
-	case p.old.Skip != "":
-		c.warn("%s is skipped on the old side: %s", p.label, p.old.Skip)
+	case before.Failure != "":
+		c.Warnings.Add(record.FailsOnOld, before.Failure, p.label)
+	case before.Skip != "" && after.Skip != "":
+		c.Warnings.Add(record.SkipsOnBoth, after.Skip, p.label)
+	case after.Skip != "":
+		c.Warnings.Add(record.SkipsOnNew, after.Skip, p.label)
+	case before.Skip != "":
+		c.Warnings.Add(record.SkipsOnOld, before.Skip, p.label)
 	default:
 		return false
 	}
@@ -159,26 +158,23 @@ func (c *Comparison) checkPairs() error {
 		return nil
 	}
 	const shown = 3
-	return fmt.Errorf("%w; %s", ErrNothingInCommon, strings.Join(c.Warnings[:min(shown, len(c.Warnings))], "; "))
+	return fmt.Errorf("%w; %s", ErrNothingInCommon, strings.Join(c.Warnings[:min(shown, len(c.Warnings))].Strings(), "; "))
 }
 
 // checkConditions warns of a pair whose sides were not measured alike.
 func (c *Comparison) checkConditions(p *pair) {
-	if p.old.Procs != p.new.Procs && p.old.Name == p.new.Name {
-		processors := func(s *record.Series) string { return strconv.Itoa(max(1, s.Procs)) }
-		c.warn("results on %s processors are set against results on %s", processors(p.old), processors(p.new))
-		p.label = strings.Replace(p.label, p.new.Name, fullName(p.old.ID)+" → "+fullName(p.new.ID), 1)
+	before, after := p.sides[record.Old], p.sides[record.New]
+	if before.Procs != after.Procs && before.Name == after.Name {
+		c.Warnings.Add(record.OtherProcessors, fmt.Sprintf("%d and %d", max(1, before.Procs), max(1, after.Procs)), p.label)
+		p.label = strings.Replace(p.label, after.Name, fullName(before.ID)+" → "+fullName(after.ID), 1)
 	}
-	if machineOf(p.old) != machineOf(p.new) {
-		c.warn("the machines differ: %q and %q", machineOf(p.old), machineOf(p.new))
+	if MachineOf(before) != MachineOf(after) {
+		c.Warnings.Add(record.OtherMachines, fmt.Sprintf("%q and %q", MachineOf(before), MachineOf(after)))
 	}
-	if before, after := p.old.CycleSource, p.new.CycleSource; before != after && before != "" && after != "" {
-		c.warn("the cycle sources differ (%s and %s), so their cycles cannot be compared", before, after)
-	}
-	for _, own := range [][2]*record.Series{{p.old, p.new}, {p.new, p.old}} {
-		for _, m := range own[0].Metrics {
-			if _, shared := own[1].Metric(m.Unit); !shared && m.Role != record.Steady {
-				c.warn("%s is not compared where only one side reports it, as in %s", m.Unit, c.firstLacking(m.Unit, p.label))
+	for side, own := range p.sides {
+		for _, m := range own.Metrics {
+			if _, isShared := p.sides[1-side].Metric(m.Unit); !isShared {
+				c.Warnings.Add(record.UnitOnOneSide, m.Unit, p.label)
 			}
 		}
 	}
@@ -186,15 +182,7 @@ func (c *Comparison) checkConditions(p *pair) {
 
 func fullName(id record.ID) string { return id.Name + store.Suffix(id.Procs) }
 
-func machineOf(s *record.Series) string {
+// MachineOf is what a stored series says of its machine.
+func MachineOf(s *record.Series) string {
 	return strings.Trim(s.Config["goos"]+"/"+s.Config["goarch"]+" "+s.Config["cpu"], "/ ")
-}
-
-// firstLacking keeps the warnings about a unit to one.
-func (c *Comparison) firstLacking(unit, label string) string {
-	if c.lacking == nil {
-		c.lacking = map[string]string{}
-	}
-	c.lacking[unit] = cmp.Or(c.lacking[unit], label)
-	return c.lacking[unit]
 }

@@ -1,4 +1,4 @@
-package gate
+package gate_test
 
 import (
 	"encoding/json"
@@ -6,13 +6,14 @@ import (
 	"math"
 	"os"
 	"testing"
+
+	"github.com/tourbench/tourbench/bench/internal/view"
 )
 
 // A printed comparison is its JSON, as a script reads it.
 type printed struct {
 	Rows     []map[string]json.RawMessage
 	Warnings []string
-	Summary  string
 }
 
 func decode(t *testing.T, data []byte, err error) (p printed) {
@@ -27,16 +28,23 @@ func decode(t *testing.T, data []byte, err error) (p printed) {
 }
 
 func TestAReleasedComparisonOpensAndPrintsTheSameFields(t *testing.T) {
-	c, err := Run(t.Context(), "testdata/40349b4/old.txt", "testdata/40349b4/new.txt", Options{Threshold: 0.05})
+	for _, release := range []string{"testdata/40349b4/", "testdata/51e68e6/"} {
+		checkRelease(t, release)
+	}
+}
+
+func checkRelease(t *testing.T, dir string) {
+	t.Helper()
+	c, err := compareFiles(dir+"old.txt", dir+"new.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	data, err := json.Marshal(c)
+	data, err := json.Marshal(view.ComparisonData(c))
 	now := decode(t, data, err)
 	for _, file := range []string{"stored.json", "revisions.json"} {
-		data, err := os.ReadFile("testdata/40349b4/" + file)
+		data, err := os.ReadFile(dir + file)
 		then := decode(t, data, err)
-		if len(now.Rows) != len(then.Rows) || now.Summary == "" || now.Warnings == nil {
+		if len(now.Rows) != len(then.Rows) || now.Warnings == nil {
 			t.Fatalf("%s has %d rows, and now there is %+v", file, len(then.Rows), now)
 		}
 		for i, row := range then.Rows {
@@ -50,7 +58,7 @@ func TestAReleasedComparisonOpensAndPrintsTheSameFields(t *testing.T) {
 				t.Fatalf("row %d has no old value", i)
 			}
 			sameRow := string(row["name"])+string(row["unit"]) == string(now.Rows[i]["name"])+string(now.Rows[i]["unit"])
-			if !sameRow || math.Abs(after-before) > 1e-9*before {
+			if !sameRow || file == "stored.json" && math.Abs(after-before) > 1e-9*before {
 				t.Errorf("%s: row %d was %s, and is %s", file, i, row, now.Rows[i])
 			}
 		}

@@ -5,176 +5,266 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/build/reach"
-	"github.com/tourbench/tourbench/bench/internal/settings"
-	"github.com/tourbench/tourbench/bench/internal/turns"
+	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
-// MergeBase reads BASE...HEAD as the two revisions that a pull request sets against each other.
-func MergeBase(ctx context.Context, revisions string) (before, after string, err error) {
-	base, head, ok := strings.Cut(revisions, "...")
-	if !ok {
-		return "", "", errors.New("compare takes OLD and NEW, or BASE...HEAD; see bench compare --help")
-	}
-	repository, err := build.OpenRepository(ctx, "")
-	if err != nil {
-		return "", "", err
-	}
-	after = cmp.Or(head, "HEAD")
-	if after == "." {
-		head = ""
-	}
-	baseCommit, baseErr := repository.Commit(ctx, cmp.Or(base, "HEAD"))
-	headCommit, headErr := repository.Commit(ctx, cmp.Or(head, "HEAD"))
-	if err := cmp.Or(baseErr, headErr); err != nil {
-		return "", "", err
-	}
-	if before, err = repository.Git(ctx, "merge-base", baseCommit, headCommit); err != nil {
-		return "", "", fmt.Errorf("%s has no merge base; a shallow clone must fetch more history", revisions)
-	}
-	return before, after, nil
+// Tests says whose test files the two sides get.
+type Tests int
+
+// The choices.
+const (
+	OwnTests Tests = iota
+	// NewTests builds the new side's against the old code too.
+	NewTests
+	// LikeTests gives both the same if a benchmark was edited: the new ones if the old code compiles with them, or else the old.
+	LikeTests
+)
+
+// Builds are the Revisions of a real repository.
+type Builds struct {
+	*build.Builder
+	Tests Tests
+	// All times even what the change cannot reach.
+	All bool
+	// OnlyReached leaves out a package in which it reaches nothing, without linking it.
+	OnlyReached bool
+	Progress    func(label string) func(done float64)
+
+	kept       map[keptAs]*build.Checkout
+	borrowers  []*build.Checkout
+	inspectors []*profile.Inspector
+	last       [2]*build.Checkout
 }
 
-func (c *Comparison) revisions(ctx context.Context) error {
-	w, err := OpenWorkshop(ctx, fmt.Sprintf("%s and %s are not stored results, and comparing revisions", c.Sides[0], c.Sides[1]), c.Options)
-	if err != nil {
-		return err
-	}
-	defer w.Remove()
-	var builds [2]*Build
-	for side, revision := range c.Sides {
-		if builds[side], err = w.CheckOut(ctx, revision, side); err != nil {
-			return err
-		}
-	}
-	if c.BenchmarksFromNew {
-		if err := builds[0].BorrowTests(ctx, builds[1]); err != nil {
-			return err
-		}
-	}
-	unchanged := func() error { return nil }
-	if at := slices.Index(c.Sides[:], "."); at >= 0 {
-		unchanged = w.Watch(ctx, builds[at].Target)
-	}
-	if err := c.compareBuilds(ctx, builds); err != nil || c.Interrupted {
-		return err
-	}
-	return unchanged()
-}
-
-// Builds compares two revisions that have been checked out.
-func Builds(ctx context.Context, builds [2]*Build, o Options) (*Comparison, error) {
-	c := &Comparison{Options: o, Sides: [2]string{builds[0].Revision, builds[1].Revision}}
-	return c, c.compareBuilds(ctx, builds)
+type keptAs struct {
+	revision string
+	// side matters only if the sides have conditions of their own, or are one revision.
+	side int
 }
 
 // ErrOldSide marks an old revision that does not build, which is no fault of the new one.
 var ErrOldSide = errors.New("cannot build the old side")
 
-func (c *Comparison) compareBuilds(ctx context.Context, builds [2]*Build) error {
-	change := reach.Between(builds[0].Top, builds[1].Top)
-	scopes := c.scopes(ctx, builds, change)
-	if c.OnlyReached && builds[1].Failure() == "" && !slices.ContainsFunc(slices.Collect(maps.Values(scopes)), (*reach.Reach).ReachesAny) {
-		return ctx.Err()
+// checkOut keeps the checkouts of the last pair that this one needs too, and frees the rest.
+func (b *Builds) checkOut(ctx context.Context, revisions [2]string) (checkouts [2]*build.Checkout, err error) {
+	for _, in := range b.inspectors {
+		in.Discard()
 	}
-	if err := Link(ctx, c.Progress("building"), builds[:]...); err != nil {
-		return err
+	for _, borrower := range b.borrowers {
+		borrower.Remove()
 	}
-	if failure := builds[0].Failure(); failure != "" && len(builds[0].Tests()) == 0 {
-		return fmt.Errorf("%w, %s: %s", ErrOldSide, c.Sides[0], failure)
+	earlier := b.kept
+	b.kept, b.borrowers, b.inspectors = map[keptAs]*build.Checkout{}, nil, nil
+	keys := [2]keptAs{{revision: revisions[record.Old]}, {revision: revisions[record.New]}}
+	if revisions[record.Old] == revisions[record.New] || b.hasConditions() {
+		keys[record.New].side = record.New
 	}
-	if slices.Contains(change.Files, builds[1].settingsFile()) {
-		c.warn("the change edits %s, and the settings in force are those of the working tree", settings.FileName)
+	for key, c := range earlier {
+		if slices.Contains(keys[:], key) {
+			b.kept[key] = c
+		} else {
+			c.Remove()
+		}
 	}
-	contenders := c.contenders(builds, scopes)
-	if err := c.measure(ctx, contenders, turns.WallClock); err != nil {
-		return err
+	for side, key := range keys {
+		if b.kept[key] == nil {
+			c, err := b.CheckOut(ctx, key.revision, side)
+			if err != nil {
+				return checkouts, err
+			}
+			b.kept[key] = c
+		}
+		checkouts[side] = b.kept[key]
 	}
-	if !c.OnlyReached && len(c.sides[0].Series)+len(c.sides[1].Series) == 0 {
-		return build.NoMatch(ctx, cmp.Or(c.Bench, "."), builds[1].Tests()...)
-	}
-	if !c.Interrupted {
-		c.explain(ctx)
-		c.Interrupted = ctx.Err() != nil
-	}
-	return nil
+	return checkouts, nil
 }
 
-// folders lists those of the packages of either side. Packages are matched by them, since a module may be renamed.
-func folders(builds [2]*Build) []string {
-	all := slices.Clone(builds[1].folders)
-	for _, folder := range builds[0].folders {
-		if builds[1].packages[folder] == nil {
+func (b *Builds) hasConditions() bool {
+	before, after := b.Options.Conditions[record.Old], b.Options.Conditions[record.New]
+	return !slices.Equal(before.Env, after.Env) || !slices.Equal(before.Flags, after.Flags)
+}
+
+// Failure says why none of a revision's benchmarks builds. It is empty if some do, or if there are none.
+func (b *Builds) Failure(ctx context.Context, revision string) (string, error) {
+	c, err := b.CheckOut(ctx, revision, record.Old)
+	if err != nil {
+		return "", err
+	}
+	defer c.Remove()
+	if err := build.Link(ctx, func(float64) {}, c); err != nil || len(c.Tests()) > 0 {
+		return "", err
+	}
+	return c.Failure(), nil
+}
+
+// Pair is that of Revisions.
+func (b *Builds) Pair(ctx context.Context, before, after string) (*Sides, error) {
+	checkouts, err := b.checkOut(ctx, [2]string{before, after})
+	if err != nil {
+		return nil, err
+	}
+	if generated := cmp.Or(checkouts[record.Old].Generated, checkouts[record.New].Generated); generated != "" && before != after {
+		const refusal = "the build needs %s, which git ignores, and both sides would get the working tree's: " +
+			"pass --prepare with the command that generates it, or --prepare true to take it as it is"
+		return nil, fmt.Errorf(refusal, generated)
+	}
+	sides := &Sides{LeftOut: checkouts[record.New].LeftOut}
+	if checkouts, err = b.giveTests(ctx, checkouts, sides); err != nil {
+		return nil, err
+	}
+	b.last = checkouts
+	change := reach.Between(checkouts[record.Old].Top, checkouts[record.New].Top)
+	change.IsMentioned, sides.IsOnlyEdited = checkouts[record.New].Mentions.ByTests, change.IsOnlyInTests()
+	if settings, _ := filepath.Rel(checkouts[record.New].Top, filepath.Join(checkouts[record.New].Target.Dir, "bench.toml")); slices.Contains(change.Files, filepath.ToSlash(settings)) {
+		sides.Warnings.Add(record.EditsSettings, "")
+	}
+	reaches, err := b.reaches(ctx, checkouts, change)
+	if err != nil {
+		return nil, err
+	}
+	if len(reaches) == 0 && b.OnlyReached {
+		return sides, ctx.Err()
+	}
+	if err := build.Link(ctx, b.Progress("building"), checkouts[:]...); err != nil {
+		return nil, err
+	}
+	if failure := checkouts[record.Old].Failure(); failure != "" && len(checkouts[record.Old].Tests()) == 0 {
+		return nil, fmt.Errorf("%w, %s: %s", ErrOldSide, before, failure)
+	}
+	for _, folder := range folders(checkouts) {
+		if reaches[folder] != nil {
+			b.addPackage(sides, [2]*build.Built{checkouts[record.Old].In(folder), checkouts[record.New].In(folder)}, reaches[folder])
+		}
+	}
+	return sides, nil
+}
+
+// NoMatch returns the error for a pattern that matched nothing in the last pair.
+func (b *Builds) NoMatch(ctx context.Context) error {
+	return build.NoMatch(ctx, cmp.Or(b.Options.Bench, "."), b.last[record.New].Tests()...)
+}
+
+func list(ctx context.Context, checkouts [2]*build.Checkout) {
+	var lists sync.WaitGroup
+	for _, c := range checkouts {
+		lists.Go(func() { c.List(ctx) })
+	}
+	lists.Wait()
+}
+
+// giveTests returns the checkouts with the test files that they are to have, and notes the edits to the benchmarks.
+func (b *Builds) giveTests(ctx context.Context, checkouts [2]*build.Checkout, sides *Sides) ([2]*build.Checkout, error) {
+	if b.Tests == NewTests {
+		if err := checkouts[record.Old].BorrowTests(ctx, checkouts[record.New]); err != nil {
+			return checkouts, err
+		}
+	}
+	list(ctx, checkouts)
+	sides.Marks = reach.Edits(checkouts[record.Old], checkouts[record.New])
+	isEdited := slices.ContainsFunc(sides.Marks, func(m record.Mark) bool { return m.Kind == record.Edited })
+	for side := 0; b.Tests == LikeTests && isEdited && side < len(checkouts); side++ {
+		if side == record.New && !checkouts[side].Compiles(ctx) { // other tests must not hide that
+			break
+		}
+		borrower, err := b.CheckOut(ctx, checkouts[side].Revision, side)
+		if err != nil {
+			return checkouts, err
+		}
+		b.borrowers = append(b.borrowers, borrower)
+		if err := borrower.BorrowTests(ctx, checkouts[1-side]); err != nil {
+			return checkouts, err
+		}
+		if borrower.Compiles(ctx) {
+			checkouts[side], sides.AreAlike = borrower, true
+			break
+		}
+	}
+	return checkouts, ctx.Err()
+}
+
+// folders lists those of the packages of either side.
+func folders(checkouts [2]*build.Checkout) []string {
+	all := slices.Clone(checkouts[record.New].Folders())
+	for _, folder := range checkouts[record.Old].Folders() {
+		if checkouts[record.New].In(folder) == nil {
 			all = append(all, folder)
 		}
 	}
 	return all
 }
 
-// scopes finds what the change reaches in each package.
-func (c *Comparison) scopes(ctx context.Context, builds [2]*Build, change *reach.Change) map[string]*reach.Reach {
-	var lists sync.WaitGroup
-	for _, b := range builds {
-		lists.Go(func() { b.List(ctx) })
-	}
-	lists.Wait()
-	found, progress := map[string]*reach.Reach{}, c.Progress("reading the change")
-	all := folders(builds)
+// reaches finds what the change reaches in each package that is to be run.
+func (b *Builds) reaches(ctx context.Context, checkouts [2]*build.Checkout, change *reach.Change) (map[string]*reach.Reach, error) {
+	found, all, progress := map[string]*reach.Reach{}, folders(checkouts), b.Progress("reading the change")
 	for done, folder := range all {
 		progress(float64(done) / float64(len(all)))
-		found[folder] = c.reachInto(ctx, change, [2]*builtPackage{builds[0].packages[folder], builds[1].packages[folder]})
+		before, after := checkouts[record.Old].In(folder), checkouts[record.New].In(folder)
+		if err := b.checkToolchains(ctx, before, after); err != nil {
+			return nil, err
+		}
+		switch {
+		case b.All:
+			found[folder] = reach.Doubt("--all is set")
+		case b.hasConditions():
+			found[folder] = reach.Doubt("the sides are built or run differently")
+		case !before.Runs() || !after.Runs():
+			found[folder] = reach.Doubt("one side lacks the package")
+		default:
+			found[folder] = change.Into(ctx, [2]*build.Tests{before.Tests, after.Tests})
+		}
+		if b.OnlyReached && !found[folder].ReachesAny() {
+			delete(found, folder)
+		}
 	}
-	return found
+	return found, nil
 }
 
-func (c *Comparison) contenders(builds [2]*Build, scopes map[string]*reach.Reach) (all []contender) {
-	for _, folder := range folders(builds) {
-		packages, scope := [2]*builtPackage{builds[0].packages[folder], builds[1].packages[folder]}, scopes[folder]
-		if c.OnlyReached && !scope.ReachesAny() {
-			continue
-		}
-		for _, procs := range c.Processors() {
-			next := contender{importPath: cmp.Or(packages[1], packages[0]).importPath, procs: procs, scope: scope}
-			for side, p := range packages {
-				switch {
-				case p == nil:
-				case p.failure != "":
-					next.failures[side] = p.failure
-				case p.tests != nil:
-					tests := p.tests.On(procs)
-					if c.OnlyReached {
-						tests.Run.Skip = build.AlsoSkipping(tests.Run.Skip, scope.Unreached())
-					}
-					next.sides[side] = tests
-					c.notePlain(p.tests)
-				}
+// checkToolchains refuses a change of toolchain that both sides would ignore.
+func (b *Builds) checkToolchains(ctx context.Context, before, after *build.Built) error {
+	if !before.Runs() || !after.Runs() || b.hasConditions() {
+		return nil
+	}
+	was, wasErr := before.Tests.IgnoredToolchain(ctx)
+	is, isErr := after.Tests.IgnoredToolchain(ctx)
+	if was == is || wasErr != nil || isErr != nil {
+		return nil //nolint:nilerr // a module that cannot be read does not build, and that is reported
+	}
+	const refusal = "the toolchain line of go.mod changes from %s to %s, and GOTOOLCHAIN keeps both sides from heeding it: set GOTOOLCHAIN=auto"
+	return fmt.Errorf(refusal, cmp.Or(was, "none"), cmp.Or(is, "none"))
+}
+
+func (b *Builds) addPackage(sides *Sides, built [2]*build.Built, r *reach.Reach) {
+	wasBroken := built[record.Old] != nil && built[record.Old].Failure != ""
+	if built[record.New] != nil && !wasBroken {
+		sides.NewFailure = cmp.Or(sides.NewFailure, built[record.New].Failure)
+	}
+	for _, procs := range b.Options.Processors() {
+		pkg := &Package{ImportPath: cmp.Or(built[record.New], built[record.Old]).ImportPath, Procs: procs, Reach: r}
+		var inspectors [2]*profile.Inspector
+		for side, p := range built {
+			if p == nil {
+				continue
 			}
-			all = append(all, next)
+			if pkg.Failures[side] = p.Failure; !p.Runs() {
+				continue
+			}
+			tests := p.Tests.On(procs)
+			pkg.Sides[side], inspectors[side] = tests, &profile.Inspector{Tests: tests}
+			b.inspectors = append(b.inspectors, inspectors[side])
+			if !tests.TakesTurns() {
+				sides.Warnings.Add(record.PlainRuns, tests.WhyPlain())
+			}
 		}
+		pkg.Explain = func(ctx context.Context, q profile.Question) (profile.Difference, error) {
+			return profile.Differ(ctx, inspectors, q)
+		}
+		sides.Packages = append(sides.Packages, pkg)
 	}
-	return all
-}
-
-func (c *Comparison) notePlain(tests *build.Tests) {
-	if reason := tests.WhyPlain(); reason != "" {
-		c.warn("measured by plain runs, which are noisier than turns: %s", reason)
-	}
-}
-
-func (c *Comparison) reachInto(ctx context.Context, change *reach.Change, packages [2]*builtPackage) *reach.Reach {
-	switch {
-	case c.All:
-		return reach.Doubt("--all is set")
-	case !c.Variants[0].equals(c.Variants[1]):
-		return reach.Doubt("the sides are built or run differently")
-	case !packages[0].isLinked() || !packages[1].isLinked():
-		return reach.Doubt("one side lacks the package")
-	}
-	return change.Into(ctx, [2]*build.Tests{packages[0].tests, packages[1].tests})
 }

@@ -3,111 +3,111 @@ package history
 import (
 	"cmp"
 	"context"
-	"math"
+	"errors"
 	"slices"
 
 	"github.com/tourbench/tourbench/bench/internal/gate"
 	"github.com/tourbench/tourbench/bench/internal/profile"
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/stats"
-	"github.com/tourbench/tourbench/bench/internal/turns"
 )
 
-// screeningRounds pick out the rows that are worth confirming.
-const screeningRounds = 3
+const (
+	// commitsAllowedFor is how many commits share the one chance in twenty of a false step. It is fixed, so that a range can grow.
+	commitsAllowedFor = 50
+	// CountThreshold is the least step in allocations or their bytes. Counts have no noise to hide a small one.
+	CountThreshold = 0.005
+	mostExplained  = 50
+)
 
-// commitsAllowedFor is how many commits share the one chance in twenty of a false step. It is fixed, so that a range can grow.
-const commitsAllowedFor = 50
-
-// measureChange finds what a commit did to the base.
-func (w *walk) measureChange(ctx context.Context, commit *Commit, build *gate.Build) error {
-	sides, err := w.likeForLike(ctx, w.base, build)
+// measureChange finds what a commit did to its base.
+func (w Walk) measureChange(ctx context.Context, commit *record.Commit) error {
+	sides, err := w.Steps.Pair(ctx, commit.Base, commit.Hash)
 	if err != nil {
 		return err
 	}
-	defer sides.release()
-	builds, marks := sides.builds, sides.marks
-	o := w.Options
-	o.OnlyReached, o.Rounds, o.Sieve = true, screeningRounds, turns.Screening
-	o.Only = func(id record.ID) bool { return !marks.has(id, Added) && sides.isAlike(id) }
-	screened, err := gate.Builds(ctx, builds, o)
-	if commit.Failure = build.NewFailure(builds[0]); commit.Failure != "" {
+	if commit.Failure = sides.NewFailure; commit.Failure != "" {
 		return nil
 	}
-	commit.Marks = marks
-	if err != nil { // nothing could be compared, which is so before the first benchmark
-		return ctx.Err()
+	commit.Marks = sides.Marks
+	o := w.Options
+	o.Progress = func(string) func(float64) { return func(float64) {} }
+	o.Sampling.OnlyDifferences, o.Sampling.Repeats = true, commitsAllowedFor
+	o.Explained, o.Profiles = mostExplained, profile.SampleNever
+	o.Only = func(id record.ID) bool {
+		return !sides.Has(id, record.Added) && (sides.AreAlike || !sides.Has(id, record.Edited))
 	}
-	for side, kind := range [2]MarkKind{Removed, Added} {
-		for _, id := range screened.AloneIDs[side] {
-			if !marks.has(id, kind) {
-				commit.Marks = append(commit.Marks, Mark{id.Package, id.Name, kind})
+	c, err := gate.Measure(ctx, sides, o)
+	if err != nil && !errors.Is(err, gate.ErrNothingInCommon) {
+		return err
+	}
+
+	commit.IsIncomplete = hasFailures(c)
+	for side, kind := range [2]record.MarkKind{record.Removed, record.Added} {
+		for _, id := range c.Alone[side] {
+			if !sides.Has(id, kind) {
+				commit.Marks = append(commit.Marks, record.Mark{Package: id.Package, Name: id.Name, Kind: kind})
 			}
 		}
 	}
-	var suspects []record.ID
-	for _, row := range screened.Rows {
+	for _, row := range c.Rows {
 		switch {
-		case row.Fault != "":
-			commit.Marks = append(commit.Marks, Mark{row.ID.Package, row.ID.Name, Failed})
-		case row.Role == record.Time:
+		case row.Failed():
+			commit.Marks = append(commit.Marks, record.Mark{Package: row.ID.Package, Name: row.ID.Name, Kind: record.Failed})
+		case row.Role == record.Time && !row.IsUnchanged:
 			commit.Reached = append(commit.Reached, row.ID.Name)
 		}
-		const suspicious = 0.6 // of the threshold
-		if row.Fault == "" && isFollowed(row) && !row.Dismissed() && size(row.Ratio.Value) > math.Log1p(suspicious*row.Threshold) {
-			suspects = append(suspects, row.ID)
-		}
 	}
-	if len(suspects) > 0 {
-		commit.Steps = w.confirm(ctx, builds, suspects)
-	}
+	commit.Steps = stepsOf(c)
 	return nil
 }
 
-func (w *walk) confirm(ctx context.Context, builds [2]*gate.Build, suspects []record.ID) (steps []Step) {
-	o := w.Options
-	o.OnlyReached, o.Unsampled = true, true
-	o.FirstLayout, o.Sieve, o.Repeats = screeningRounds, turns.Confirming, commitsAllowedFor
-	o.Only = func(id record.ID) bool { return slices.Contains(suspects, id) }
-	c, err := gate.Builds(ctx, builds, o)
-	if err != nil { // they ran a moment ago, and what is this flaky is no step
-		return nil
-	}
-	moved := slices.DeleteFunc(slices.Clone(c.Rows), func(row *gate.Row) bool {
-		isReal := row.Verdict == stats.Better || row.Verdict == stats.Worse
-		return !isFollowed(row) || !isReal || size(row.Ratio.Value) <= math.Log1p(row.Threshold)
-	})
-	slices.SortStableFunc(moved, func(a, b *gate.Row) int { return cmp.Compare(size(b.Ratio.Value), size(a.Ratio.Value)) })
-	const mostExplained = 100
-	explanations := c.Explain(ctx, moved, mostExplained)
+func hasFailures(c *gate.Comparison) bool {
+	isOfFailure := func(w record.Warning) bool { return w.Kind == record.FailsOnBoth || w.Kind == record.FailsOnOld }
+	return len(c.Select((*gate.Row).Failed)) > 0 || slices.ContainsFunc(c.Warnings, isOfFailure)
+}
+
+// stepsOf returns the largest first.
+func stepsOf(c *gate.Comparison) (steps []record.Step) {
+	moved := c.Select(func(r *gate.Row) bool { return isFollowed(r) && r.IsPastThreshold() })
+	slices.SortStableFunc(moved, func(a, b *gate.Row) int { return cmp.Compare(b.Size(), a.Size()) })
 	for _, row := range moved {
-		step := Step{Key: keyOf(row), Ratio: ratioOf(row), Old: row.Old, New: row.New}
-		if at := slices.IndexFunc(explanations, func(e gate.Explanation) bool { return e.Name == row.Name }); at >= 0 {
-			step.explain(explanations[at], row)
+		step := record.Step{Key: keyOf(row), Change: changeOf(row)}
+		if at := slices.IndexFunc(c.Explanations, func(e gate.Explanation) bool { return e.Name == row.Name }); at >= 0 {
+			step.Counted, step.Lines = linesOf(c.Explanations[at], row)
 		}
 		steps = append(steps, step)
 	}
 	return steps
 }
 
-// explain keeps the lines that moved most in the step's own direction.
-func (s *Step) explain(e gate.Explanation, row *gate.Row) {
-	lines, isRise := slices.Clone(e.Counted), row.New > row.Old
-	s.Counted = "statements"
-	if row.Role == record.Count {
-		lines, s.Counted = slices.Clone(e.Allocating), "allocations"
+// linesOf returns the lines that moved most in a step's own direction, and what is counted on them.
+func linesOf(e gate.Explanation, row *gate.Row) (counted string, lines []record.LineChange) {
+	counted, lines = "statements", slices.Clone(e.Counted)
+	if row.Role.IsCount() {
+		counted, lines = "allocations", slices.Clone(e.Allocating)
 	}
+	isRise := row.New > row.Old
 	if !isRise {
 		slices.Reverse(lines)
 	}
 	const most = 5
-	lines = slices.DeleteFunc(lines, func(c profile.Change) bool { return c.New > c.Old != isRise })
-	s.Lines = lines[:min(most, len(lines))]
+	lines = slices.DeleteFunc(lines, func(c record.LineChange) bool { return c.New > c.Old != isRise })
+	return counted, lines[:min(most, len(lines))]
 }
 
 func isFollowed(row *gate.Row) bool {
-	return row.Role == record.Time || row.Role == record.Count || row.Gated
+	return !row.Failed() && (row.Role == record.Time || row.Role.IsCount() || row.Gated)
 }
 
-// size is how far a ratio is from 1, either way.
-func size(ratio float64) float64 { return math.Abs(math.Log(ratio)) }
+func keyOf(row *gate.Row) record.Key {
+	return record.Key{Package: row.ID.Package, Benchmark: row.ID.Name, Procs: row.ID.Procs, Unit: row.Unit}
+}
+
+func changeOf(row *gate.Row) record.Change {
+	ratio := row.Ratio
+	if row.IsUnchanged {
+		ratio = stats.Exactly(1)
+	}
+	return record.Change{Ratio: stats.Finite(ratio.Value), Low: stats.Finite(ratio.Low), High: stats.Finite(ratio.High), Old: row.Old, New: row.New}
+}

@@ -1,9 +1,7 @@
 // Package history measures how a project's speed moved along a range of commits.
 //
-// Each commit is set against the last one before it that builds. One that reaches no benchmark costs
-// no timing. For the others, up to three rounds pick out the rows that may have moved, and fresh rounds
-// under fresh layouts must confirm each as a step. Small changes pass that test and can add up, so
-// the two ends are also measured against each other.
+// The gate sets each commit against the last one before it that builds. One that reaches no benchmark costs no timing.
+// Small changes pass that test and can add up, so the two ends are also measured against each other.
 package history
 
 import (
@@ -12,39 +10,34 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/gate"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A walk is a history under way.
-type walk struct {
-	gate.Options
-	workshop *gate.Workshop
-	store    *store
-	base     *gate.Build // the commit that the next is measured against, if it is checked out
+// Revisions are those of a repository.
+type Revisions interface {
+	gate.Revisions
+	// Failure says why none of a revision's benchmarks builds, or is empty.
+	Failure(ctx context.Context, revision string) (string, error)
 }
 
-// Run measures A..B, and keeps the measurements in a folder unless that is empty. If ctx ends, it returns the commits so far.
-func Run(ctx context.Context, revisions, dir string, o gate.Options) (*History, error) {
-	workshop, err := gate.OpenWorkshop(ctx, "history", o)
-	if err != nil {
-		return nil, err
-	}
-	defer workshop.Remove()
-	w := &walk{Options: o, workshop: workshop}
-	commits, err := w.list(ctx, revisions)
-	if err != nil {
-		return nil, err
-	}
-	if w.store, err = openStore(dir, settingsOf(o)); err != nil {
-		return nil, err
-	}
-	progress := o.Progress("measuring the commits")
-	w.Progress = func(string) func(float64) { return func(float64) {} }
+// A Walk goes along a range of commits.
+type Walk struct {
+	gate.Options
+	// Steps give the sides for two neighbours, and Ends for the two ends.
+	Steps, Ends Revisions
+	// Measured is what is known already. Save is called whenever it has grown.
+	Measured *record.Measurements
+	Save     func() error
+}
 
-	h := &History{threshold: o.Threshold}
+// Run measures some commits, the oldest first. If ctx ends, it returns those so far.
+func (w Walk) Run(ctx context.Context, commits []record.Commit) (*History, error) {
+	h := &History{Threshold: w.Threshold}
+	progress := w.Progress("measuring the commits")
+	var err error
 	lastGood := ""
 	for done, commit := range commits {
 		progress(float64(done) / float64(len(commits)))
@@ -58,131 +51,76 @@ func Run(ctx context.Context, revisions, dir string, o gate.Options) (*History, 
 		}
 	}
 	if err == nil {
-		w.Progress = o.Progress
-		err = w.measureEnds(ctx, h)
+		h.Ends, err = w.measureEnds(ctx, h.Commits)
 	}
 	if h.Interrupted = ctx.Err() != nil; err != nil && !h.Interrupted {
 		return nil, err
 	}
 	h.gatherRows()
-	return h, w.store.writePage(h)
+	return h, nil
 }
 
-// list returns A, and then the first parents up to B.
-func (w *walk) list(ctx context.Context, revisions string) (commits []Commit, err error) {
-	first, last, ok := strings.Cut(revisions, "..")
-	if !ok || first == "" || strings.HasPrefix(last, ".") {
-		return nil, errors.New("history takes A..B, such as v1.0.0..HEAD")
-	}
-	repository := w.workshop.Repository
-	first, firstErr := repository.Commit(ctx, first)
-	last, lastErr := repository.Commit(ctx, cmp.Or(last, "HEAD"))
-	if err := cmp.Or(firstErr, lastErr); err != nil {
-		return nil, err
-	}
-	if _, err := repository.Git(ctx, "merge-base", "--is-ancestor", first, last); err != nil || first == last {
-		return nil, errors.New("in A..B, A must be an earlier commit on the way to B")
-	}
-	for _, selection := range [][]string{{"--max-count=1", first}, {"--first-parent", "--reverse", first + ".." + last}} {
-		listed, err := repository.Git(ctx, slices.Concat([]string{"rev-list", "--no-commit-header", "--format=%H %cs %s"}, selection)...)
-		if err != nil {
-			return nil, err
+// measured returns a commit with its measurements, which may be known already. A failure is never taken as known:
+// it may have been the machine's, as when the disk was full.
+func (w Walk) measured(ctx context.Context, commit record.Commit) (_ record.Commit, err error) {
+	for _, known := range w.Measured.Commits {
+		switch {
+		case known.Hash != commit.Hash || known.Failure != "" || known.IsIncomplete:
+		case known.Base == commit.Base:
+			return known, nil
+		case commit.Base == "": // the range starts here now, so all that matters is that it builds
+			return commit, nil
 		}
-		for line := range strings.Lines(listed) {
-			hash, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
-			date, subject, _ := strings.Cut(rest, " ")
-			commits = append(commits, Commit{Hash: hash, Date: date, Subject: strings.ToValidUTF8(subject, "\uFFFD")})
-		}
-	}
-	return commits, nil
-}
-
-// measured returns a commit with its measurements, from the store if they are there.
-func (w *walk) measured(ctx context.Context, commit Commit) (Commit, error) {
-	if stored, ok := w.store.find(commit); ok {
-		return stored, nil
-	}
-	if err := w.useBase(ctx, commit.Base); err != nil {
-		return commit, err
-	}
-	build, err := w.workshop.CheckOut(ctx, commit.Hash, 1)
-	if err != nil {
-		return commit, err
 	}
 	if commit.Base == "" {
-		err = gate.Link(ctx, func(float64) {}, build)
-		if len(build.Tests()) == 0 {
-			commit.Failure = build.Failure()
-		}
+		commit.Failure, err = w.Steps.Failure(ctx, commit.Hash)
 	} else {
-		err = w.measureChange(ctx, &commit, build)
+		err = w.measureChange(ctx, &commit)
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return commit, err
 	}
-	if commit.Failure == "" {
-		build, w.base = w.base, build
-	}
-	if build != nil {
-		build.Remove()
-	}
-	return commit, w.store.add(commit)
-}
-
-func (w *walk) useBase(ctx context.Context, hash string) (err error) {
-	if hash == "" || w.base != nil && w.base.Revision == hash {
-		return nil
-	}
-	if w.base != nil {
-		w.base.Remove()
-	}
-	w.base, err = w.workshop.CheckOut(ctx, hash, 0)
-	return err
-}
-
-// measureEnds sets the last commit that builds against the first.
-func (w *walk) measureEnds(ctx context.Context, h *History) error {
-	good := slices.DeleteFunc(slices.Clone(h.Commits), func(c Commit) bool { return c.Failure != "" })
-	if len(good) == 0 {
-		return fmt.Errorf("no commit of the range builds: %s", h.Commits[0].Failure)
-	}
-	h.ends = Ends{From: good[0].Hash, To: good[len(good)-1].Hash}
-	if stored := w.store.Ends; stored.From == h.ends.From && stored.To == h.ends.To {
-		h.ends = stored
-		return nil
-	}
-	if err := w.useBase(ctx, h.ends.To); err != nil {
-		return err
-	}
-	first, err := w.workshop.CheckOut(ctx, h.ends.From, 0)
-	if err != nil {
-		return err
-	}
-	sides, err := w.likeForLike(ctx, first, w.base)
-	if err != nil {
-		return err
-	}
-	o := w.Options
-	o.Budget *= endsBudget
-	o.Only = sides.isAlike
-	c, err := gate.Builds(ctx, sides.builds, o)
-	if errors.Is(err, gate.ErrNothingInCommon) {
-		c.Warnings, err = []string{"the two ends have no benchmark in common that is unedited"}, nil
-	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return err
-	}
-	for _, row := range c.Rows {
-		if row.Fault == "" && isFollowed(row) {
-			h.ends.Totals = append(h.ends.Totals, Total{keyOf(row), ratioOf(row), row.Old, row.New, row.Verdict})
-		}
-	}
-	for _, warning := range c.Warnings {
-		h.ends.Warnings = append(h.ends.Warnings, human.Printable(warning))
-	}
-	w.store.Ends = h.ends
-	return w.store.save()
+	isSame := func(c record.Commit) bool { return c.Hash == commit.Hash && c.Base == commit.Base }
+	w.Measured.Commits = append(slices.DeleteFunc(w.Measured.Commits, isSame), commit)
+	return commit, w.Save()
 }
 
 // endsBudget is how many commits' budgets the two ends get, since every benchmark may differ between them.
 const endsBudget = 4
+
+// measureEnds sets the last commit that builds against the first.
+func (w Walk) measureEnds(ctx context.Context, commits []record.Commit) (record.Ends, error) {
+	good := slices.DeleteFunc(slices.Clone(commits), func(c record.Commit) bool { return c.Failure != "" })
+	if len(good) == 0 {
+		return record.Ends{}, fmt.Errorf("no commit of the range builds: %s", commits[0].Failure)
+	}
+	ends := record.Ends{From: good[0].Hash, To: good[len(good)-1].Hash}
+	if known := w.Measured.Ends; known.From == ends.From && known.To == ends.To && !known.IsIncomplete {
+		return known, nil
+	}
+	sides, err := w.Ends.Pair(ctx, ends.From, ends.To)
+	if err != nil {
+		return ends, err
+	}
+	o := w.Options
+	o.Sampling.Budget *= endsBudget
+	o.BudgetPerRow *= endsBudget
+	o.Only = func(id record.ID) bool { return sides.AreAlike || !sides.Has(id, record.Edited) }
+	c, err := gate.Measure(ctx, sides, o)
+	if errors.Is(err, gate.ErrNothingInCommon) {
+		c.Warnings.Add(record.NoBenchmarkAlike, "")
+		err = nil
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return ends, err
+	}
+	for _, row := range c.Select(isFollowed) {
+		ends.Totals = append(ends.Totals, record.Total{Key: keyOf(row), Change: changeOf(row), Verdict: row.Verdict})
+	}
+	for _, warning := range c.Warnings {
+		ends.Warnings = append(ends.Warnings, human.Printable(warning.String()))
+	}
+	ends.IsIncomplete = hasFailures(c)
+	w.Measured.Ends = ends
+	return ends, w.Save()
+}

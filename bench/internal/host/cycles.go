@@ -1,28 +1,11 @@
-// Package host measures what code costs in core cycles, over all the threads of the process.
-// It reads hardware counters where there are any. Elsewhere it multiplies CPU time by a clock
-// rate that it measures beside each sample: timestamp ticks are not cycles.
 package host
 
-import (
-	"time"
-)
+import "github.com/tourbench/tourbench/bench/internal/record"
 
-// The sources of cycles. Figures from different sources must not be compared.
-const (
-	Counters = "counters"
-	Estimate = "estimate"
-)
-
-// A Cost is what some code took. Instructions and BranchMisses come only from counters, and GHz only with an estimate.
-type Cost struct {
-	Wall, CPU                          time.Duration
-	Cycles, Instructions, BranchMisses float64
-	GHz                                float64
-}
-
-// A Meter measures one piece of code at a time.
+// A Meter counts the cycles of one piece of code at a time, over all the threads of the process. Without hardware
+// counters it measures the core's clock beside the code: timestamp ticks are not cycles.
 type Meter struct {
-	Source string
+	Source record.CycleSource
 	Reason string // why the source is an estimate
 
 	counters *counters
@@ -32,9 +15,9 @@ type Meter struct {
 func Open() *Meter {
 	c, err := openHardwareCounters()
 	if err != nil {
-		return &Meter{Source: Estimate, Reason: err.Error()}
+		return &Meter{Source: record.Estimate, Reason: err.Error()}
 	}
-	return &Meter{Source: Counters, counters: c}
+	return &Meter{Source: record.Counters, counters: c}
 }
 
 // Close releases the counters.
@@ -44,38 +27,16 @@ func (m *Meter) Close() {
 	}
 }
 
-// Measure runs code and returns its cost. childCPU, which may be nil, gives the CPU time of child processes so far.
-// If the counters fail or were in use elsewhere, the cycles are an estimate, and GHz says so.
-func (m *Meter) Measure(code func(), childCPU func() time.Duration) Cost {
-	cpu := ProcessCPU
-	if childCPU != nil {
-		cpu = childCPU
-	}
-	var cost Cost
-	timed := func() {
-		cpuBefore, began := cpu(), time.Now()
-		code()
-		cost.Wall, cost.CPU = time.Since(began), cpu()-cpuBefore
-	}
+// A Count is what the hardware counted, or else only the clock.
+type Count struct{ Cycles, Instructions, BranchMisses, GHz float64 }
+
+// Measure runs code. If the counters fail or were in use elsewhere, it gives the clock.
+func (m *Meter) Measure(code func()) Count {
 	clockBefore := ClockGHz()
 	if m.counters == nil {
-		timed()
-	} else if counts, err := m.counters.count(timed); err == nil {
-		cost.Cycles, cost.Instructions, cost.BranchMisses = counts[0], counts[1], counts[2]
-		return cost
+		code()
+	} else if counts, err := m.counters.count(code); err == nil {
+		return Count{Cycles: counts[0], Instructions: counts[1], BranchMisses: counts[2]}
 	}
-	if CoarseClock && cost.Wall < time.Second { // CPU time moves in steps of 15.6 ms there
-		cost.CPU = cost.Wall
-	}
-	cost.GHz = (clockBefore + ClockGHz()) / 2
-	cost.Cycles = float64(cost.CPU.Nanoseconds()) * cost.GHz
-	return cost
-}
-
-// Label names a figure so that an estimate is never taken for a count.
-func Label(source string) string {
-	if source == Counters {
-		return "cycles"
-	}
-	return "est-cycles"
+	return Count{GHz: (clockBefore + ClockGHz()) / 2}
 }

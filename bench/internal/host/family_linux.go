@@ -33,3 +33,5 @@ func favour(p *os.Process) {
 	_ = syscall.Setpriority(syscall.PRIO_PGRP, p.Pid, niceness)
 	_ = os.WriteFile(fmt.Sprintf("/proc/%d/autogroup", p.Pid), []byte(strconv.Itoa(niceness)), 0)
 }
+
+func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }

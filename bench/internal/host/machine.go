@@ -1,4 +1,4 @@
-// Package host describes the computer and the build that a measurement comes from.
+// Package host is what the harness asks of the machine: clocks, probes of the core, its description, and processes.
 package host
 
 import (
@@ -10,33 +10,15 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/internal/memory"
 )
 
-// A Machine names no host and no user, so that a run can be passed on.
-type Machine struct {
-	CPU         string  `json:"cpu"`
-	Model       string  `json:"model,omitempty"`
-	Cores       int     `json:"cores"`
-	Virtual     bool    `json:"virtual"`
-	Memory      uint64  `json:"memory"` // available, in bytes
-	OS          string  `json:"os"`
-	Arch        string  `json:"arch"`
-	Go          string  `json:"go"`
-	Version     string  `json:"version"`
-	Kernels     string  `json:"kernels"`
-	CycleSource string  `json:"cycle_source"`
-	CycleReason string  `json:"cycle_reason,omitempty"`
-	GHz         float64 `json:"ghz"`
-	AdditionGHz float64 `json:"addition_ghz"` // the same clock by a second chain of instructions
-}
-
 // Describe looks at this machine.
-func Describe(kernels string) Machine {
+func Describe(kernels string) record.Machine {
 	gauge := Open()
 	defer gauge.Close()
-	m := Machine{
+	m := record.Machine{
 		CPU: processorName(), Cores: runtime.NumCPU(), Virtual: cpuid.CPU.VM(),
 		Memory: memory.Budget(0), OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(), Version: Version(),
 		Kernels: kernels, CycleSource: gauge.Source, CycleReason: gauge.Reason,
@@ -56,36 +38,4 @@ func processorName() string {
 	}
 	info, _ := os.ReadFile("/proc/cpuinfo")
 	return cmp.Or(armName(string(info)), "unknown "+runtime.GOARCH)
-}
-
-// CycleNote says where the cycles come from.
-func (m Machine) CycleNote() string {
-	if m.CycleSource == Counters {
-		return "from hardware counters, in user mode, over all threads"
-	}
-	return "estimated as CPU time × the measured clock, because " + m.CycleReason
-}
-
-// Table lists the facts.
-func (m Machine) Table() human.Table {
-	cpu, cores := m.CPU, human.Int(m.Cores)
-	if m.Model != "" {
-		cpu += " (" + m.Model + ")"
-	}
-	if m.Virtual {
-		cores += ", virtual"
-	}
-	version := m.Version
-	if m.Kernels != "" {
-		version += ", with " + m.Kernels + " kernels"
-	}
-	return human.Table{Rows: [][]string{
-		{"processor", cpu},
-		{"cores", cores},
-		{"free memory", memory.Format(m.Memory)},
-		{"system", m.OS + "/" + m.Arch + ", " + m.Go},
-		{"tourbench", version},
-		{"clock", fmt.Sprintf("%.2f GHz measured (%.2f GHz by a chain of additions)", m.GHz, m.AdditionGHz)},
-		{"cycles", m.CycleNote()},
-	}}
 }

@@ -45,8 +45,9 @@ var (
 	probeRoot  float64 //nolint:unused // the store to it is the work
 )
 
-// TakeProbe takes a probe that began at a time. Only one goroutine may do so at once.
-func TakeProbe(began time.Duration) Probe {
+// TakeProbe probes the core. Only one goroutine may do so at once.
+func TakeProbe() Probe {
+	began := Now()
 	independentAdds(3, addRounds) //nolint:staticcheck // only its time is wanted
 	added := Now()
 	queuedStores(&probeWords, 3, storeRounds)
@@ -108,7 +109,7 @@ var ProbeInstructions = sync.OnceValue(func() float64 {
 
 	return m.Measure(func() {
 		for range probes {
-			TakeProbe(Now())
+			TakeProbe()
 		}
-	}, nil).Instructions / probes
+	}).Instructions / probes
 })

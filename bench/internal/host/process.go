@@ -1,4 +1,3 @@
-// Package host runs programs so that none of their children outlives them.
 package host
 
 import (
@@ -7,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -17,7 +18,7 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	isolate(cmd)
 	family := fmt.Sprint(familyVariable, families.Add(1), ".")
-	cmd.Env = append(os.Environ(), family)
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), hookVariable.MatchString), family)
 	cmd.Cancel = func() error {
 		killTree(cmd.Process)
 		killMarked(family)
@@ -26,6 +27,9 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.WaitDelay = time.Second / 2 // a child may hold the pipes open
 	return cmd
 }
+
+// hookVariable is one that a git hook inherits. It would point git, in any folder, at the user's own tree and index.
+var hookVariable = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)=`)
 
 // A child can leave its process group, but it takes its environment along. So each program is marked there.
 var (
@@ -64,39 +68,6 @@ func Wait(cmd *exec.Cmd) error {
 	return cmd.Wait()
 }
 
-type coreKey struct{}
-
-// OnOneCore returns a context under which Run keeps every program on the same core, if CanPin,
-// where they take short turns. Call release when they are done.
-func OnOneCore(ctx context.Context) (_ context.Context, release func()) {
-	core := currentCore()
-	ctx, release = context.WithCancel(context.WithValue(ctx, coreKey{}, core))
-	go keepTurns(ctx, core)
-	return ctx, release
-}
-
-// Run runs a Command, and then kills any children that it left.
-func Run(ctx context.Context, cmd *exec.Cmd) error {
-	start := cmd.Start
-	if core, pinned := ctx.Value(coreKey{}).(int); pinned {
-		// Go paces a concurrent collection by the wall clock, which on a shared core is partly another program's.
-		cmd.Env = append(cmd.Environ(), "GODEBUG="+strings.TrimSuffix("gcstoptheworld=1,"+os.Getenv("GODEBUG"), ","))
-		start = func() error { return startOn(core, cmd) }
-	}
-	if err := start(); err != nil {
-		return err
-	}
-	return Wait(cmd)
-}
-
-// CPU is the processor time of a program that has ended.
-func CPU(cmd *exec.Cmd) time.Duration {
-	if cmd.ProcessState == nil {
-		return 0
-	}
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-}
-
 // Output runs a program in dir, with more variables in its environment, and returns its standard output.
 // An error holds what it wrote to standard error.
 func Output(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
@@ -104,7 +75,7 @@ func Output(ctx context.Context, dir string, env []string, name string, args ...
 	cmd := Command(ctx, name, args...)
 	cmd.Stdout, cmd.Stderr = &output, &complaints
 	InDir(cmd, dir, env...)
-	err := Run(ctx, cmd)
+	err := Run(cmd)
 	switch {
 	case ctx.Err() != nil:
 		return output.String(), context.Cause(ctx)
@@ -112,4 +83,12 @@ func Output(ctx context.Context, dir string, env []string, name string, args ...
 		return output.String(), fmt.Errorf("%w: %.400s", err, strings.TrimSpace(complaints.String()))
 	}
 	return output.String(), nil
+}
+
+// Run runs a Command, and then kills any children that it left.
+func Run(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return Wait(cmd)
 }

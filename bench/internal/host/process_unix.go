@@ -20,3 +20,12 @@ func killTree(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
 
 // killOrphans can still name the group, which lives as long as any member.
 func killOrphans(p *os.Process) { killTree(p) }
+
+// CanPause reports whether Pause works here.
+const CanPause = true
+
+// Pause stops a program that Start started, with its children, until Resume.
+func Pause(pid int) { _ = syscall.Kill(-pid, syscall.SIGSTOP) } // it may have ended
+
+// Resume undoes Pause.
+func Resume(pid int) { _ = syscall.Kill(-pid, syscall.SIGCONT) }

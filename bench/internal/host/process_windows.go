@@ -16,3 +16,12 @@ func killTree(p *os.Process) {
 
 // killOrphans cannot find the children of a process that has ended.
 func killOrphans(*os.Process) {}
+
+// CanPause reports whether Pause works here.
+const CanPause = false
+
+// Pause does nothing.
+func Pause(int) {}
+
+// Resume does nothing.
+func Resume(int) {}

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/param"
 )
 
 // A Set is the problems of one program.
@@ -95,34 +96,27 @@ func (c *Contender) apply(setting string) error {
 		c.Settings.Threads = threads
 		return nil
 	}
-	at := slices.IndexFunc(c.Params, func(p Param) bool { return p.Name == key })
-	if at < 0 {
-		return fmt.Errorf("%s has no parameter %q", c.Name, key)
-	}
-	var allowed []string
-	for _, value := range c.Params[at].Values {
-		if text == c.Params[at].Spell(value) {
-			c.Settings.Params[key] = value
-			return nil
-		}
-		allowed = append(allowed, c.Params[at].Spell(value))
-	}
-	return fmt.Errorf("the parameter %s of %s must be one of %v", key, c.Name, allowed)
+	name, value, err := param.Parse(c.Name, c.Params, setting)
+	c.Settings.Params[name] = value
+	return err
 }
 
 // WalksTree reports whether the contender's work must equal that of others with its tree.
 func (c *Contender) WalksTree() bool { return c.Tree != "" && c.Unit == "" }
 
 // Entry returns an entry for the contender, with no samples yet.
-func (c *Contender) Entry() *runfile.Entry {
-	return &runfile.Entry{Strategy: c.Label, Tree: c.Tree, Threads: max(1, c.Settings.Threads), External: c.Program != nil}
+func (c *Contender) Entry() *record.Entry {
+	return &record.Entry{Strategy: c.Label, Tree: c.Tree, Threads: max(1, c.Settings.Threads), External: c.Program != nil}
 }
 
 // Adopt returns the set with a program as a variant of the problem whose placeholders it uses most.
 func (s Set) Adopt(program *Program) (Set, error) {
 	best, most := -1, -1
 	for i, p := range s {
-		if used := program.uses(p.Placeholders); p.Adopt != nil && used > most {
+		if p.Adopt == nil {
+			continue
+		}
+		if used := program.uses(p.Placeholders); used > most {
 			best, most = i, used
 		}
 	}
@@ -137,7 +131,7 @@ func (s Set) Adopt(program *Program) (Set, error) {
 }
 
 // Describe returns the stored form of the problem.
-func (p *Problem) Describe() *runfile.Problem {
+func (p *Problem) Describe() *record.Problem {
 	described := p.Problem
 	for _, v := range p.Variants {
 		described.Variants = append(described.Variants, v.Variant)

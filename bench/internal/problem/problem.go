@@ -7,16 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 
-	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/param"
 )
 
 // A Problem has cases, and variants that solve them.
 type Problem struct {
-	runfile.Problem
+	record.Problem
 	Variants []*Variant
 	Kernels  string // the machine code that its variants use here, if they have a choice
 
@@ -29,12 +27,15 @@ type Problem struct {
 	// Same reports whether two answers agree.
 	Same func(a, b Answer) bool
 	// Depths counts the nodes of some trees by depth. It may be nil.
-	Depths func(ctx context.Context, trees []string) []runfile.Depths
+	Depths func(ctx context.Context, trees []string) []record.Depths
 	// Adopt makes a variant of a program. It is nil if the cases cannot be written as arguments.
-	Adopt        func(p *Program) *Variant
+	Adopt func(p *Program) *Variant
+	// Placeholders are the names that its arguments may have. It is set with Adopt.
 	Placeholders []string
-	// OwnSuite says that verification needs no comparing of variants.
-	OwnSuite bool
+	// Least is the work of a case below which no variant can go, or 0 if that is not known.
+	Least func(ctx context.Context, k Case) uint64
+	// Small names a case that is only set-up, and one that a branch predictor can learn. It may be empty.
+	Small []string
 }
 
 // A Workload is a case in a suite.
@@ -62,32 +63,18 @@ type Answer struct {
 
 // A Variant is one way to solve a problem.
 type Variant struct {
-	runfile.Variant
+	record.Variant
 	Inputs, Note string
 	Threads      bool
-	Params       []Param
+	Params       []param.Param
 	Program      *Program // if it is one
 
 	Supports func(Case) error
 	TooSlow  func(Case) bool // it would surely take minutes
 	Bind     func(Case, Settings) (Binding, error)
 	Verify   func(context.Context, Settings, Effort) Verification
-}
-
-// A Param is a setting that changes a variant's speed, and never its answer.
-type Param struct {
-	Name    string   `json:"name"`
-	Default int      `json:"default"`
-	Values  []int    `json:"values"`
-	Names   []string `json:"names,omitempty"` // one for each value, if they have names
-}
-
-// Spell writes a value as a user does.
-func (p Param) Spell(value int) string {
-	if at := slices.Index(p.Values, value); at >= 0 && at < len(p.Names) {
-		return p.Names[at]
-	}
-	return strconv.Itoa(value)
+	// HasOwnSuite says that its verification needs no comparing with other variants.
+	HasOwnSuite bool
 }
 
 // Settings say how a variant is run.
@@ -99,7 +86,7 @@ type Settings struct {
 // A Binding is a variant, ready to solve one case.
 type Binding struct {
 	// Call checks the answer against the known one, or else against that of the first call.
-	Call measure.Call
+	Call func(ctx context.Context) (work uint64, err error)
 	// Answer returns what the calls gave. With vouch it also looks for a published source, which may take a while.
 	Answer func(vouch bool) (Answer, error)
 }
@@ -122,6 +109,7 @@ type Verification struct {
 	Passed, Refused int
 	Failures        []string
 	Outcomes        []Outcome // to set against those of other variants
+	Startup         float64   // of a program, in seconds
 }
 
 // An Outcome is what a variant made of a case.
@@ -131,26 +119,14 @@ type Outcome struct {
 	Work   uint64
 }
 
-// A Sealed is a problem as package bench hands it on, so that nothing of it is exported from there.
-type Sealed struct {
-	problem *Problem
-	err     error
-}
-
-// Seal wraps a problem, or the reason why it is not one.
-func Seal(p *Problem, err error) Sealed { return Sealed{p, err} }
-
-// Open unwraps problems, and checks that no two variants share a name.
-func Open(sealed ...Sealed) (Set, error) {
+// newSet checks that no two problems, and no two variants, share a name.
+func newSet(problems []*Problem) (Set, error) {
 	var set Set
-	for _, s := range sealed {
-		if s.err != nil {
-			return nil, s.err
+	for _, p := range problems {
+		if set.Problem(p.Name) != nil {
+			return nil, fmt.Errorf("the problem %q is given twice", p.Name)
 		}
-		if set.Problem(s.problem.Name) != nil {
-			return nil, fmt.Errorf("the problem %q is given twice", s.problem.Name)
-		}
-		set = append(set, s.problem)
+		set = append(set, p)
 	}
 	if len(set) == 0 {
 		return nil, errors.New("there is no problem to measure")
@@ -158,18 +134,30 @@ func Open(sealed ...Sealed) (Set, error) {
 	return set, set.checkNames()
 }
 
-type beatKey struct{}
-
-// WithBeat returns a context on which Beat calls beat.
-func WithBeat(ctx context.Context, beat func()) context.Context {
-	return context.WithValue(ctx, beatKey{}, beat)
+// A Definition is a bench.Problem of any types.
+type Definition interface {
+	// Erased checks the problem, and returns it in the harness's terms.
+	Erased() (*Problem, error)
 }
 
-// Beat tells whoever limits the time of a call that a new one begins.
-func Beat(ctx context.Context) {
-	if beat, ok := ctx.Value(beatKey{}).(func()); ok {
-		beat()
+// Open checks some definitions, and makes a set of them.
+func Open(definitions ...Definition) (Set, error) {
+	var problems []*Problem
+	for _, d := range definitions {
+		p, err := d.Erased()
+		if err != nil {
+			return nil, err
+		}
+		problems = append(problems, p)
 	}
+	return newSet(problems)
+}
+
+type beatKey struct{}
+
+// WithBeat returns a context for which BeatOf gives beat.
+func WithBeat(ctx context.Context, beat func()) context.Context {
+	return context.WithValue(ctx, beatKey{}, beat)
 }
 
 const (
@@ -196,4 +184,12 @@ func (s Set) AddCase(cases map[string][]Case, key, text string) (refusal error) 
 		return nil
 	}
 	return refusal
+}
+
+// BeatOf returns a function that tells whoever limits the time of a call that a new one begins.
+func BeatOf(ctx context.Context) func() {
+	if beat, ok := ctx.Value(beatKey{}).(func()); ok {
+		return beat
+	}
+	return func() {}
 }

@@ -13,8 +13,6 @@ import (
 	"time"
 
 	"github.com/google/shlex"
-
-	"github.com/tourbench/tourbench/bench/internal/host"
 )
 
 // maxOutput is the most that a program may print to each stream.
@@ -24,8 +22,8 @@ const maxOutput = 1 << 20
 // answer and, if it likes, its work. After a crash, a hang or a flood it is not started again.
 type Program struct {
 	Name     string
+	Spec     string // as the user wrote it
 	argv     []string
-	cpu      atomic.Int64
 	broken   atomic.Pointer[error]
 	quickest atomic.Int64
 }
@@ -42,7 +40,7 @@ func ParseProgram(spec string) (*Program, error) {
 	if err != nil || name == "" || len(argv) == 0 {
 		return nil, fmt.Errorf("%q is not a program to run: write 'NAME=PROGRAM ARGUMENTS', with any quotes closed", spec)
 	}
-	return &Program{Name: name, argv: argv}, nil
+	return &Program{Name: name, Spec: spec, argv: argv}, nil
 }
 
 func (p *Program) uses(placeholders []string) (used int) {
@@ -53,9 +51,6 @@ func (p *Program) uses(placeholders []string) (used int) {
 	}
 	return used
 }
-
-// CPU is the CPU time of all the calls so far.
-func (p *Program) CPU() time.Duration { return time.Duration(p.cpu.Load()) }
 
 // Quickest is the time of the quickest call so far, which is about what it takes to start the program.
 func (p *Program) Quickest() time.Duration { return time.Duration(p.quickest.Load()) }
@@ -95,14 +90,15 @@ func (p *Program) run(ctx context.Context, values map[string]string) (string, er
 	}
 
 	stdout, stderr := &bounded{stop: stop}, &bounded{stop: stop}
-	cmd := host.Command(ctx, argv[0], argv[1:]...)
+	// It stays in its worker's process group, so that the two are paused and killed together.
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.WaitDelay = time.Second / 2 // a child may hold the pipes open
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	began := time.Now()
-	err := host.Run(ctx, cmd)
+	err := cmd.Run()
 	if took := time.Since(began); p.Quickest() == 0 || took < p.Quickest() {
 		p.quickest.Store(int64(took))
 	}
-	p.cpu.Add(int64(host.CPU(cmd)))
 	switch {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)

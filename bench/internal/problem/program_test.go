@@ -3,15 +3,9 @@
 package problem
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 func TestPrograms(t *testing.T) {
@@ -37,30 +31,6 @@ func TestPrograms(t *testing.T) {
 	for _, spec := range []string{"", "name", "=echo", "name=", "name=echo 'open"} {
 		if _, err := ParseProgram(spec); err == nil {
 			t.Errorf("%q was taken for a program", spec)
-		}
-	}
-}
-
-func TestChildrenAreStoppedToo(t *testing.T) {
-	for ending, want := range map[string]string{"wait": "deadline exceeded", "echo 1": "left a child"} {
-		// The child holds a pipe open for as long as it lives, so reading that to its end shows that it is gone.
-		pipe := filepath.Join(t.TempDir(), "pipe")
-		if err := unix.Mkfifo(pipe, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		gone := make(chan error)
-		go func() {
-			_, err := os.ReadFile(pipe)
-			gone <- err
-		}()
-		p, _ := ParseProgram(fmt.Sprintf("name=sh -c 'sleep 3600 3>%s & %s'", pipe, ending))
-		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
-		t.Cleanup(cancel)
-		if _, _, err := p.Run(ctx, nil); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-		if err := <-gone; err != nil {
-			t.Fatal(err)
 		}
 	}
 }

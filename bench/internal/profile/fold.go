@@ -1,11 +1,10 @@
-// Package profile records profiles of a recursive search and makes them readable.
 package profile
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/google/pprof/profile"
+	pprof "github.com/google/pprof/profile"
 )
 
 // maxFrames is where the runtime cuts the stacks of a CPU profile, less the frame or two that it keeps for itself.
@@ -15,9 +14,9 @@ const maxFrames = 62
 const lostRoot = "(outer frames lost)"
 
 // A stack is the lines of a sample, the outermost first, inlined calls included.
-type stack []profile.Line
+type stack []pprof.Line
 
-func stackOf(s *profile.Sample) stack {
+func stackOf(s *pprof.Sample) stack {
 	var lines stack
 	for _, location := range slices.Backward(s.Location) {
 		for _, line := range slices.Backward(location.Line) {
@@ -31,7 +30,7 @@ func stackOf(s *profile.Sample) stack {
 }
 
 func (s stack) index(function string) int {
-	return slices.IndexFunc(s, func(line profile.Line) bool { return line.Function.Name == function })
+	return slices.IndexFunc(s, func(line pprof.Line) bool { return line.Function.Name == function })
 }
 
 // folded collapses every cycle of calls, and keeps the line of the innermost frame.
@@ -47,8 +46,8 @@ func (s stack) folded() stack {
 }
 
 // fold returns the stacks of p with recursion folded. A stack that was cut gets the outer frames
-// of a whole one that passes through the same function: from p, or else from witness.
-func fold(p *profile.Profile, witness stack) []stack {
+// of a whole one that passes through the same function: from p, or else from polledFrom.
+func fold(p *pprof.Profile, polledFrom stack) []stack {
 	stacks, cut := make([]stack, len(p.Sample)), make([]bool, len(p.Sample))
 	callers := map[string]stack{}
 	learn := func(whole stack) {
@@ -65,35 +64,18 @@ func fold(p *profile.Profile, witness stack) []stack {
 			learn(stacks[i])
 		}
 	}
-	learn(witness.folded())
+	learn(polledFrom.folded())
 	for i, s := range stacks {
 		if !cut[i] {
 			continue
 		}
 		outer, known := callers[s[0].Function.Name]
 		if !known {
-			outer = stack{{Function: &profile.Function{Name: lostRoot}}}
+			outer = stack{{Function: &pprof.Function{Name: lostRoot}}}
 		}
 		stacks[i] = slices.Concat(outer, s).folded()
 	}
 	return stacks
-}
-
-// standardRoots are the first parts of the standard library's paths. A dot in a path cannot tell, since a module need not have one.
-var standardRoots = strings.Fields(`archive bufio bytes cmp compress container context crypto database debug embed encoding errors
-	expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime slices
-	sort strconv strings structs sync syscall testing text time unicode unique unsafe vendor weak`)
-
-// IsOwn reports whether a function is outside the standard library. Those of the runtime's assembly have no package.
-func IsOwn(function string) bool {
-	root, _, nested := strings.Cut(function, "/")
-	if !nested || strings.Contains(root, "[") {
-		var qualified bool
-		if root, _, qualified = strings.Cut(root, "."); !qualified {
-			return false
-		}
-	}
-	return !slices.Contains(standardRoots, root)
 }
 
 // shortName drops the folders of a function's package.

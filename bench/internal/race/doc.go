@@ -1,6 +1,5 @@
-// Package race is a run from start to end. It chooses the contenders and workloads, verifies
-// the contenders, finds each one's pace, times them in rounds, profiles them, and writes the run folder.
+// Package race is bench run: it verifies some contenders, times them in rounds, and profiles them.
 //
-// The contenders come from problems ([Problems]) or from a package's ordinary benchmarks
-// ([Package]). From the pace on, nothing tells the two apart.
+// The contenders are variants of problems ([Problems]), or a package's ordinary benchmarks ([Package]).
+// Once each has been surveyed, they go through the same steps. A run returns its record, and prints nothing.
 package race

@@ -9,49 +9,56 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tourbench/tourbench/bench/internal/problem"
 	"github.com/tourbench/tourbench/bench/internal/profile"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/worker"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// Without --timeout, a program gets these times for a call.
+// Without --timeout, a call gets these times.
 const (
 	programLimit = time.Minute
-	// verifyLimit is for the cases of a quick verification, which take milliseconds. It holds for Go code too.
+	// verifyLimit is for the cases of a quick verification, which take milliseconds.
 	verifyLimit = 10 * time.Second
 )
 
 // enter verifies the contenders, and finds their pace and their answer on each case. Nothing is timed that has not passed.
 func (p *plan) enter(ctx context.Context) error {
-	var all []*problem.Contender
-	for _, c := range p.contenders {
-		all = append(all, c.Contender)
+	verifications := make([]problem.Verification, len(p.variants))
+	var all errgroup.Group
+	all.SetLimit(p.Sides.AtOnce())
+	for i, c := range p.variants {
+		all.Go(func() error {
+			verifications[i] = p.Sides.Verify(ctx, c.Contender)
+			return ctx.Err()
+		})
 	}
-	next := 0
-	for _, v := range Verify(ctx, p.runner, all, problem.Quick, cmp.Or(p.Timeout, verifyLimit)) {
-		c := p.contenders[next]
-		next++
+	if err := all.Wait(); err != nil {
+		return err
+	}
+	for i, c := range p.variants {
+		v := verifications[i]
 		switch {
 		case len(v.Failures) > 0:
-			p.fail(&c.standing, "failed verification on "+v.Failures[0])
+			p.fail(&c.contender, "failed verification on "+v.Failures[0])
 		case c.Note != "":
 			p.note(c.Name + ": " + c.Note + ".")
 		}
-		c.startup = v.Quickest
+		c.startup = v.Startup
 	}
 
-	shown := map[*contender]bool{}
-	for _, paired := range p.pairings {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	isShown := map[*variant]bool{}
+	for _, each := range p.pairings {
 		// One that has failed is shown on its first workload only.
-		paired.contenders = slices.DeleteFunc(paired.contenders, func(c *contender) bool { return c.failure != "" && shown[c] })
-		p.enterCase(ctx, paired)
-		for _, c := range paired.contenders {
-			shown[c] = true
+		each.variants = slices.DeleteFunc(each.variants, func(c *variant) bool { return c.failure != "" && isShown[c] })
+		if p.enterCase(ctx, each); ctx.Err() != nil {
+			return ctx.Err()
+		}
+		for _, c := range each.variants {
+			isShown[c] = true
 		}
 	}
 	if len(p.workloads) == 0 {
@@ -60,120 +67,118 @@ func (p *plan) enter(ctx context.Context) error {
 	return nil
 }
 
-func (p *plan) enterCase(ctx context.Context, paired *pairing) {
-	of, k := paired.problem, paired.input
+func (p *plan) enterCase(ctx context.Context, each *pairing) {
+	of, k := each.problem, each.input
 	if p.described[of] == nil {
 		p.described[of] = of.Describe()
 	}
-	w := &workload{Workload: &runfile.Workload{Kind: of.Name, Name: k.Name, Size: k.Size, Problem: p.described[of]}}
-	jury := &jury{problem: of, agreed: k.Known}
+	w := &workload{Workload: &record.Workload{Kind: of.Name, Name: k.Name, Size: k.Size, Problem: p.described[of]}}
+	each.agreed = k.Known
 	var leftOff []string
-	for _, c := range paired.contenders {
-		e := p.entrant(c, k, jury)
-		if c.failure == "" && !p.ProfileOnly && !p.findPace(ctx, c, k, e) {
-			leftOff = append(leftOff, c.Label)
-			continue
+	var votes []problem.Vote
+	for _, c := range each.variants {
+		e := p.newEntry(c, each)
+		if c.failure == "" && !p.ProfileOnly {
+			answer, stays := p.survey(ctx, c, each, e)
+			if !stays {
+				leftOff = append(leftOff, c.Label)
+				continue
+			}
+			if p.blame(w, e, e.benchmark.Fault); e.isRunning() {
+				votes = append(votes, problem.Vote{Contender: c.Contender, Answer: answer})
+				p.warnOfMemory(e)
+			}
 		}
-		p.blame(w, e)
-		w.entrants = append(w.entrants, e)
+		w.entries = append(w.entries, e)
 	}
 	if len(leftOff) > 0 && p.hasOwnCases() {
 		const note = "Left off %s as taking over %s a call, unless named: %s."
 		p.note(fmt.Sprintf(note, k.Name, human.Roughly(p.slowCall.Seconds()), strings.Join(leftOff, ", ")))
 	}
-	if len(w.entrants) == 0 || ctx.Err() != nil {
+	if len(w.entries) == 0 || ctx.Err() != nil {
 		return
 	}
 	if !p.ProfileOnly {
-		p.settle(ctx, w, k, jury)
+		p.settle(ctx, w, each, votes)
+		p.checkWork(w, k)
+		w.arrangeVariants()
 	}
-	likenPrograms(paired.contenders, w.entrants)
+	p.likenPrograms(w)
+	each.workload = w
 	p.add(w)
 }
 
 // likenPrograms finds the variant that did the same work as each program. A program cannot
 // estimate its own work, and trying it on too large a case costs the whole limit.
-func likenPrograms(contenders []*contender, entrants []*entrant) {
-	work := map[string]uint64{}
-	for _, e := range entrants {
-		work[e.Strategy] = e.Work
-	}
-	for _, program := range contenders {
-		if program.Program == nil || work[program.Label] == 0 {
-			continue
-		}
-		program.like = nil
-		for _, variant := range contenders {
-			if variant.Program == nil && work[variant.Label] == work[program.Label] {
-				program.like = variant.Contender
+func (p *plan) likenPrograms(w *workload) {
+	for _, program := range w.entries {
+		for _, other := range w.entries {
+			if program.External && !other.External && program.Work > 0 && other.Work == program.Work {
+				p.find(program.Strategy).like = p.find(other.Strategy).Contender
 			}
 		}
 	}
 }
 
-func (c *contender) shouldBeSlow(k problem.Case) bool {
-	return c.TooSlow(k) || c.like != nil && c.like.TooSlow(k)
+func (c *variant) shouldBeSlow(k problem.Case) bool {
+	hasOutgrown := c.outgrown > 0 && k.Size >= c.outgrown
+	return hasOutgrown || c.TooSlow(k) || c.like != nil && c.like.TooSlow(k)
 }
 
-func (p *plan) entrant(c *contender, k problem.Case, jury *jury) *entrant {
-	e := &entrant{Entry: c.Entry(), contender: &c.standing}
-	e.subject = p.runner.Subject(c.Contender, k, func(answer problem.Answer) error { return jury.hear(c, answer) })
-	e.subject.Isolated = p.Isolate || c.Program != nil
-	if c.Program != nil {
+// call checks every answer, from the moment that one is agreed.
+func (p *plan) call(c *variant, each *pairing) Call {
+	return Call{Contender: c.Contender, Case: each.input, Limit: p.Timeout, Check: func(got problem.Answer) error {
+		if each.agreed == nil {
+			return nil
+		}
+		return each.problem.Check(got, *each.agreed)
+	}}
+}
+
+func (p *plan) newEntry(c *variant, each *pairing) *entry {
+	e := &entry{Entry: c.Entry(), of: &c.contender}
+	if e.External {
 		e.Startup = c.startup
 		return e
 	}
 	e.profile = func(ctx context.Context, length time.Duration) (_, _ *profile.Recording, _ error) {
-		reply, err := p.runner(
-			ctx,
-			worker.Request{Contender: c.Label, Threads: c.Settings.Threads, Limit: length + verifyLimit, Case: k, Profile: length},
-		)
-		if errors.Is(err, worker.ErrTimedOut) {
-			err = fmt.Errorf("%w: a call did not stop when its context ended", profile.ErrUnavailable)
-		}
-		return reply.CPU, reply.Allocs, err
+		return p.Sides.Profile(ctx, p.call(c, each), e.benchmark, length)
 	}
 	return e
 }
 
-// findPace makes a contender's first call on a case, and reports whether it is to stay there.
-func (p *plan) findPace(ctx context.Context, c *contender, k problem.Case, e *entrant) (stays bool) {
-	mustRun := c.requested && p.hasOwnCases()
-	outgrown := c.outgrown > 0 && k.Size >= c.outgrown
-	if !mustRun && (outgrown || c.shouldBeSlow(k)) {
-		return false
+// survey makes a contender's first calls on a case, and reports whether it is to stay there.
+func (p *plan) survey(ctx context.Context, c *variant, each *pairing, e *entry) (answer problem.Answer, stays bool) {
+	mustRun := c.isRequested && p.hasOwnCases()
+	if !mustRun && c.shouldBeSlow(each.input) {
+		return answer, false
 	}
-	limit, onTrial := p.firstCallLimit(mustRun, c.Program != nil)
-	e.subject.FindPace(ctx, limit)
-	e.callSeconds = e.subject.Pace.Seconds
-	e.Work = e.subject.Pace.Work
-	if onTrial && errors.Is(e.subject.Err, worker.ErrTimedOut) {
-		c.outgrown = cmp.Or(k.Size, c.outgrown)
-		p.note(fmt.Sprintf("%s was left off %s, where it takes over %v a call.", c.Label, k.Name, p.slowCall))
-		return false
-	}
-	return true
-}
-
-// firstCallLimit is the time that a first call gets. A contender on trial is left off the case if it takes longer, and any other fails.
-func (r *race) firstCallLimit(mustRun, isProgram bool) (limit time.Duration, onTrial bool) {
+	call := p.call(c, each)
+	// One that is on trial is left off the case if it is too slow. Any other fails.
+	isOnTrial := !mustRun && (p.Timeout == 0 || p.slowCall <= p.Timeout)
 	switch {
-	case !mustRun && (r.Timeout == 0 || r.slowCall <= r.Timeout):
-		return r.slowCall, true
-	case isProgram:
-		return cmp.Or(r.Timeout, programLimit), false
+	case isOnTrial:
+		call.FirstLimit = p.slowCall
+	case e.External:
+		call.FirstLimit = cmp.Or(p.Timeout, programLimit)
+	default:
+		call.FirstLimit = p.Timeout
 	}
-	return r.Timeout, false
+	e.benchmark, answer = p.Sides.Survey(ctx, call)
+	e.Work = e.benchmark.Solved.Work
+	if fault := e.benchmark.Fault; isOnTrial && fault != nil && fault.Kind == sampler.TimedOut {
+		c.outgrown = cmp.Or(each.input.Size, c.outgrown)
+		p.note(fmt.Sprintf("%s was left off %s, where it takes over %v a call.", c.Label, each.input.Name, p.slowCall))
+		return answer, false
+	}
+	return answer, true
 }
 
-// finish adds what the problems can say besides times.
-func (p *plan) finish(ctx context.Context) error {
-	if p.ProfileOnly {
-		return nil
-	}
+// addTrees adds what the problems know of their search trees.
+func (p *plan) addTrees(ctx context.Context) {
 	for _, of := range p.Problems {
 		var trees []string
-		for _, c := range p.contenders {
+		for _, c := range p.variants {
 			if c.Problem == of && c.WalksTree() && !slices.Contains(trees, c.Tree) {
 				trees = append(trees, c.Tree)
 			}
@@ -182,26 +187,9 @@ func (p *plan) finish(ctx context.Context) error {
 			p.run.Depths = append(p.run.Depths, of.Depths(ctx, trees)...)
 		}
 	}
-	if p.Explain {
-		p.explainAll(ctx)
-	}
-	return nil
-}
-
-func (p *plan) explainAll(ctx context.Context) {
-	for _, c := range p.contenders {
-		if c.failure != "" || c.Program != nil || c.Settings.Threads > 1 {
-			continue
+	for _, each := range p.pairings {
+		if each.workload != nil && each.problem.Least != nil {
+			each.workload.Least = each.problem.Least(ctx, each.input)
 		}
-		k, err := c.Problem.Find(c.Problem.Typical(c.Variant))
-		var e runfile.Explanation
-		if err == nil {
-			e, err = Explain(ctx, c.Contender, k)
-		}
-		if err != nil {
-			p.note(c.Label + " is not explained: " + human.Line(err.Error()))
-			continue
-		}
-		p.run.Explanations = append(p.run.Explanations, e)
 	}
 }

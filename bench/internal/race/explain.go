@@ -1,117 +1,113 @@
 package race
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/worker"
+	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/internal/human"
 )
 
-// The sources of an explanation.
-const (
-	counted   = "counters"
-	simulated = "simulated"
-)
+// A branch predictor learns a small search by heart when it is repeated. So a contender's cost on a small case, less
+// its set-up, is its cost with next to no mispredictions, and what a large case costs beyond that estimates them.
 
-// ErrNoSource means that nothing on this machine can count instructions.
-var ErrNoSource = errors.New(
-	"this machine gives no hardware counters, so install valgrind (on Debian: apt-get install valgrind) for simulated figures",
-)
-
-// Explain finds the instructions and mispredicted branches of a contender for each unit of its
-// work: from hardware counters, or else from valgrind's simulation of a processor.
-func Explain(ctx context.Context, c *problem.Contender, k problem.Case) (runfile.Explanation, error) {
-	e := runfile.Explanation{Kind: c.Problem.Name, Workload: k.Name, Contender: c.Label, Unit: cmp.Or(c.Unit, c.Problem.Unit), Source: counted}
-	self, err := os.Executable()
-	if err != nil {
-		return e, err
-	}
-	request := worker.Request{Contender: c.Label, Case: k, Order: &measure.Order{Time: 20 * time.Millisecond, WarmUp: true}}
-	reply, err := worker.Process(nil, self)(ctx, request)
-	if err != nil {
-		return e, err
-	}
-	instructions, mispredictions := reply.Reading.Instructions, reply.Reading.BranchMisses
-	if instructions == 0 {
-		e.Source = simulated
-		if instructions, mispredictions, err = simulate(ctx, self, request, reply.Reading.Calls); err != nil {
-			return e, err
+// addSmallCases has each contender that walks a tree sampled on its problem's two small cases too.
+func (p *plan) addSmallCases(ctx context.Context) error {
+	for _, c := range p.variants {
+		if c.failure != "" || !c.WalksTree() || c.Settings.Threads > 1 {
+			continue
 		}
+		for _, name := range c.Problem.Small {
+			k, err := c.Problem.Find(name)
+			if err != nil {
+				return err
+			}
+			if c.Supports(k) != nil {
+				break
+			}
+			if b, _ := p.Sides.Survey(ctx, Call{Contender: c.Contender, Case: k, FirstLimit: verifyLimit}); b.Fault == nil && b.CanBeProbed() {
+				c.small = append(c.small, &sampler.Solo{Benchmark: b, Probed: true})
+			}
+		}
+		p.rotation.Solos = append(p.rotation.Solos, c.small...)
 	}
-	units := float64(reply.Reading.Work)
-	if units == 0 {
-		units, e.Unit = 1, "call"
-	}
-	e.Instructions, e.Mispredictions = instructions/units, mispredictions/units
-	return e, nil
+	return ctx.Err()
 }
 
-// simulate runs one call, and then more, so that the cost of starting drops out of the difference.
-func simulate(ctx context.Context, self string, request worker.Request, calls int) (instructions, mispredictions float64, err error) {
-	valgrind, err := exec.LookPath("valgrind")
-	if err != nil {
-		return 0, 0, ErrNoSource
+// learnedCycles is the cost of a unit of work on the small case. It reports false if that says too little.
+func (p *plan) learnedCycles(c *variant) (perUnit float64, isKnown bool) {
+	if len(c.small) != 2 {
+		return 0, false
 	}
-	scratch, err := os.MkdirTemp("", "tourbench-explain-")
-	if err != nil {
-		return 0, 0, err
+	var cycles, work [2]float64
+	for i, s := range c.small {
+		quiet := stats.NonZero(p.rotation.Samples(s).Column(func(s record.Sample) float64 { return s.QuietCycles }))
+		cycles[i], work[i] = stats.Median(quiet), float64(s.Solved.Work)
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	file := filepath.Join(scratch, "counts")
-	run := worker.Process(cachegrindEnv, slices.Concat([]string{valgrind}, cachegrindFlags(file), []string{self})...)
-
-	var totals [2]map[string]float64
-	for i := range totals {
-		request.Order = &measure.Order{Calls: 1 + i*calls}
-		if _, err := run(ctx, request); err != nil {
-			return 0, 0, fmt.Errorf("under valgrind: %w", err)
-		}
-		if totals[i], err = readCachegrind(file); err != nil {
-			return 0, 0, err
-		}
+	const setUp, learned = 0, 1
+	isMostlySetUp := cycles[setUp] > cycles[learned]/2
+	if cycles[setUp] == 0 || isMostlySetUp || work[learned] <= work[setUp] {
+		return 0, false
 	}
-	instructions, mispredictions = perExtraCall(totals, calls)
-	return instructions, mispredictions, nil
+	return (cycles[learned] - cycles[setUp]) / (work[learned] - work[setUp]), true
 }
 
-var cachegrindEnv = []string{"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1"}
-
-func cachegrindFlags(file string) []string {
-	return []string{"--quiet", "--tool=cachegrind", "--cache-sim=no", "--branch-sim=yes", "--cachegrind-out-file=" + file}
-}
-
-// perExtraCall takes the totals of two runs, of which the second made so many more calls.
-func perExtraCall(totals [2]map[string]float64, calls int) (instructions, mispredictions float64) {
-	perCall := func(event string) float64 { return max(0, totals[1][event]-totals[0][event]) / float64(calls) }
-	return perCall("Ir"), perCall("Bcm") + perCall("Bim")
-}
-
-var cachegrindTotals = regexp.MustCompile(`(?ms)^events: (.*?)$.*^summary: (.*?)$`)
-
-func readCachegrind(file string) (map[string]float64, error) {
-	text, err := os.ReadFile(file)
-	match := cachegrindTotals.FindSubmatch(text)
-	if match == nil {
-		return nil, errors.Join(errors.New("valgrind wrote no totals"), err)
-	}
-	totals, counts := map[string]float64{}, strings.Fields(string(match[2]))
-	for i, event := range strings.Fields(string(match[1])) {
-		if i < len(counts) {
-			totals[event], _ = strconv.ParseFloat(counts[i], 64)
+// explainAll divides the cycles of each contender, on the workload of its profile.
+func (p *plan) explainAll(ctx context.Context) {
+	figures := stats.FiguresOf(p.run)
+	for _, own := range p.run.Profiles {
+		c, table := p.find(own.Strategy), figures.Of(own.Workload)
+		row := table.Row(own.Strategy)
+		if own.Kind != record.CPU || row == nil || row.Threads > 1 {
+			continue
 		}
+		units, unit := table.Per(row.Entry)
+		if units == 0 {
+			units, unit = 1, "call"
+		}
+		cycles := row.Time.Scaled(row.Hertz / units)
+		e := record.Explanation{
+			Kind: table.Kind, Workload: table.Name, Contender: c.Label, Unit: unit, Work: uint64(units),
+			Cycles: cycles.Value, Doubt: min(cycles.Value, max(cycles.High-cycles.Value, cycles.Value-cycles.Low)),
+			Allocating: cycles.Value * float64(own.Root.Allocating()) / float64(max(1, own.Root.Value)),
+		}
+		isFrugal := e.Allocating < e.Cycles/10 // otherwise a small case differs by its collections too
+		if learned, isKnown := p.learnedCycles(c); isKnown && table.Quiet && isFrugal && learned < e.Cycles+e.Doubt {
+			e.Mispredicted = new(min(max(0, e.Cycles-learned), e.Cycles-e.Allocating))
+		}
+		p.addExecuted(ctx, &e, c, row)
+		p.run.Explanations = append(p.run.Explanations, e)
 	}
-	return totals, nil
+}
+
+// addExecuted takes the instructions from the counters, or else simulates them if that was asked for.
+func (p *plan) addExecuted(ctx context.Context, e *record.Explanation, c *variant, row *stats.Row) {
+	executed := profile.Executed{
+		Instructions:   row.Median(func(s record.Sample) float64 { return s.Instructions }),
+		Mispredictions: row.Median(func(s record.Sample) float64 { return s.BranchMisses }),
+	}
+	source := record.Counted
+	if executed.Instructions == 0 {
+		const simulatedSeconds, longestCall = 0.02, 2.0 // a simulation takes fifty times as long
+		if !p.Simulates || row.Time.Value > longestCall {
+			return
+		}
+		each := p.pairings[slices.IndexFunc(p.pairings, func(each *pairing) bool { return each.problem == c.Problem && each.input.Name == e.Workload })]
+		var err error
+		executed, err = p.Sides.Simulate(ctx, p.call(c, each), max(1, int(simulatedSeconds/row.Time.Value)))
+		switch {
+		case errors.Is(err, profile.ErrNoValgrind):
+			p.note("Instructions are not shown: there are no hardware counters, and valgrind, which would simulate them, is not installed.")
+			return
+		case err != nil:
+			p.note("The instructions of " + c.Label + " could not be simulated: " + human.Line(err.Error()))
+			return
+		}
+		source = record.Simulated
+	}
+	e.Instructions, e.Mispredictions, e.Source = executed.Instructions/float64(e.Work), executed.Mispredictions/float64(e.Work), source
 }

@@ -1,15 +1,15 @@
 package race
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/worker"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
@@ -24,67 +24,84 @@ type Choice struct {
 	Extra    []string
 	Programs []string
 	Threads  int
-	Isolate  bool // each contender runs in worker processes
-	Explain  bool
+	// Simulates asks for the instructions of each contender, even where they must be simulated.
+	Simulates bool
+	Sides     Sides
 }
 
-// A contender is one in a run.
-type contender struct {
+// A variant is a contender that solves a problem.
+type variant struct {
 	*problem.Contender
-	standing
-	requested  bool    // the user asked for it by name
-	occasional bool    // it runs only where the suite adds it
-	startup    float64 // of a program, in seconds
-	outgrown   int     // the size of case on which it proved too slow
-	// like is the variant whose work a program matched on its last case.
+	contender
+	// isRequested says that the user asked for it by name.
+	isRequested bool
+	// isOccasional says that it runs only where the suite adds it.
+	isOccasional bool
+	// startup is that of a program, in seconds.
+	startup float64
+	// outgrown is the size of case on which it proved too slow.
+	outgrown int
+	// like is the variant whose work a program has matched.
 	like *problem.Contender
+	// small has it on each of its problem's small cases.
+	small []*sampler.Solo
 }
 
-// A pairing is a case, and the contenders that may run it.
+// A pairing is a case, and the variants that may run it.
 type pairing struct {
-	problem    *problem.Problem
-	input      problem.Case
-	contenders []*contender
+	problem  *problem.Problem
+	input    problem.Case
+	variants []*variant
+	// agreed is nil until the answer is known or settled.
+	agreed *problem.Answer
+	// workload is nil unless some variant runs it.
+	workload *workload
 }
 
-// A plan is a run of problems before anything has run.
+// A plan is a run of problems.
 type plan struct {
 	*race
 	Choice
-	runner     worker.Runner
-	contenders []*contender
-	pairings   []*pairing
-	described  map[*problem.Problem]*runfile.Problem
+	variants  []*variant
+	pairings  []*pairing
+	described map[*problem.Problem]*record.Problem
 }
 
 // Problems races variants of problems. A contender that is wrong or fails does not stop it.
-func Problems(ctx context.Context, cfg Config, choice Choice) (*Result, error) {
+// If ctx ends, it returns the run so far with the error.
+func Problems(ctx context.Context, cfg Config, choice Choice) (*record.Run, error) {
 	p, err := newPlan(cfg, choice)
 	if err != nil {
 		return nil, err
 	}
-	return p.conduct(ctx, p.enter, p.finish)
+	err = p.enter(ctx)
+	if err == nil && !p.ProfileOnly {
+		err = p.addSmallCases(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	if err = p.measure(ctx); err == nil && !p.ProfileOnly {
+		p.addTrees(ctx)
+		p.explainAll(ctx)
+	}
+	return p.run, cmp.Or(err, ctx.Err())
 }
 
 func newPlan(cfg Config, choice Choice) (_ *plan, err error) {
 	if choice.Threads < 0 {
 		return nil, errors.New("threads cannot be negative")
 	}
-	p := &plan{Choice: choice, described: map[*problem.Problem]*runfile.Problem{}}
-	if p.race, err = newRace(cfg, choice.Problems.Kernels()); err != nil {
+	p := &plan{Choice: choice, described: map[*problem.Problem]*record.Problem{}}
+	if p.race, err = newRace(cfg); err != nil {
 		return nil, err
 	}
-	p.sampler = &rounds{p.race, measure.Loop{SampleTime: p.sample, Limit: cfg.Timeout}}
-	for _, step := range []func() error{p.adoptPrograms, p.chooseContenders, p.pairAll, p.checkChoice} {
+	for _, step := range []func() error{p.adoptPrograms, p.chooseContenders, p.pairAll, p.checkChoice, p.Begin} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	p.runner = worker.Here(p.Problems)
-	if p.Isolate {
-		p.runner, err = worker.Isolated(p.Problems)
-	}
-	return p, err
+	return p, nil
 }
 
 func (p *plan) adoptPrograms() error {
@@ -101,9 +118,18 @@ func (p *plan) adoptPrograms() error {
 	return nil
 }
 
-func (p *plan) contender(label string) (*contender, error) {
-	if at := slices.IndexFunc(p.contenders, func(c *contender) bool { return c.Label == label }); at >= 0 {
-		return p.contenders[at], nil
+// find returns a variant of the run, or nil.
+func (p *plan) find(label string) *variant {
+	if at := slices.IndexFunc(p.variants, func(c *variant) bool { return c.Label == label }); at >= 0 {
+		return p.variants[at]
+	}
+	return nil
+}
+
+// variant adds one to the run, unless it is there.
+func (p *plan) variant(label string) (*variant, error) {
+	if known := p.find(label); known != nil {
+		return known, nil
 	}
 	c, err := p.Problems.Contender(label)
 	if err != nil {
@@ -112,8 +138,8 @@ func (p *plan) contender(label string) (*contender, error) {
 	if c.Threads && c.Settings.Threads == 0 {
 		c.Settings.Threads = p.Threads
 	}
-	p.contenders = append(p.contenders, &contender{Contender: c, standing: standing{label: label}})
-	return p.contenders[len(p.contenders)-1], nil
+	p.variants = append(p.variants, &variant{Contender: c, contender: contender{label: label}})
+	return p.variants[len(p.variants)-1], nil
 }
 
 // chooseContenders puts them in the order of their problems, from the plainest.
@@ -128,13 +154,13 @@ func (p *plan) chooseContenders() error {
 		labels = everyone
 	}
 	for _, label := range labels {
-		c, err := p.contender(label)
+		c, err := p.variant(label)
 		if err != nil {
 			return err
 		}
-		c.requested = slices.Contains(requested, label)
+		c.isRequested = slices.Contains(requested, label)
 	}
-	slices.SortStableFunc(p.contenders, func(a, b *contender) int { return slices.Index(everyone, a.Name) - slices.Index(everyone, b.Name) })
+	slices.SortStableFunc(p.variants, func(a, b *variant) int { return slices.Index(everyone, a.Name) - slices.Index(everyone, b.Name) })
 	return nil
 }
 
@@ -166,32 +192,32 @@ func (p *plan) pair(of *problem.Problem, w problem.Workload) error {
 	}
 	if len(p.Strategies) == 0 && p.Threads <= 1 {
 		for _, label := range w.Add {
-			c, err := p.contender(label)
+			c, err := p.variant(label)
 			if err != nil {
 				return err
 			}
-			c.occasional = true
+			c.isOccasional = true
 		}
 	}
 	paired := &pairing{problem: of, input: w.Case}
 	refusal := fmt.Errorf("none of the strategies named can run %s", w.Case.Name)
-	for _, c := range p.contenders {
-		leftOut := slices.Contains(w.Skip, c.Name) || c.occasional && !slices.Contains(w.Add, c.Label)
+	for _, c := range p.variants {
+		leftOut := slices.Contains(w.Skip, c.Name) || c.isOccasional && !slices.Contains(w.Add, c.Label)
 		if c.Problem != of || leftOut {
 			continue
 		}
 		err := c.Supports(w.Case)
 		if err == nil {
-			paired.contenders = append(paired.contenders, c)
+			paired.variants = append(paired.variants, c)
 			continue
 		}
 		refusal = err
-		if c.requested && p.hasOwnCases() {
+		if c.isRequested && p.hasOwnCases() {
 			p.note(human.Line(err.Error()))
 		}
 	}
 	switch {
-	case len(paired.contenders) > 0:
+	case len(paired.variants) > 0:
 		p.pairings = append(p.pairings, paired)
 	case p.hasOwnCases():
 		return refusal
@@ -200,19 +226,19 @@ func (p *plan) pair(of *problem.Problem, w problem.Workload) error {
 }
 
 func (p *plan) checkChoice() error {
-	isIdle := func(c *contender) bool {
-		return !slices.ContainsFunc(p.pairings, func(paired *pairing) bool { return slices.Contains(paired.contenders, c) })
+	isIdle := func(c *variant) bool {
+		return !slices.ContainsFunc(p.pairings, func(paired *pairing) bool { return slices.Contains(paired.variants, c) })
 	}
-	for _, c := range p.contenders {
-		if c.requested && isIdle(c) {
+	for _, c := range p.variants {
+		if c.isRequested && isIdle(c) {
 			return fmt.Errorf("%s has nothing to run here: choose another suite or %s", c.Label, c.Problem.Key)
 		}
 	}
-	p.contenders = slices.DeleteFunc(p.contenders, isIdle)
-	if len(p.contenders) == 0 {
+	p.variants = slices.DeleteFunc(p.variants, isIdle)
+	if len(p.variants) == 0 {
 		return fmt.Errorf("the %s suite has nothing to run", p.Suite)
 	}
-	if p.Baseline != "" && !slices.ContainsFunc(p.contenders, func(c *contender) bool { return c.Label == p.Baseline }) {
+	if p.Baseline != "" && p.find(p.Baseline) == nil {
 		return fmt.Errorf("the baseline %q is not among the strategies of this run", p.Baseline)
 	}
 	return nil

@@ -1,31 +1,23 @@
 package race
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/profile"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/view"
-	"github.com/tourbench/tourbench/internal/atomicfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/human"
 )
 
-const (
-	hotLines = 10
-	// manyAllocations a second come only from a hot loop, and earn an allocation profile.
-	manyAllocations = 1e6
-)
-
-func (r *race) standings() (all []*standing) {
+// contenders lists those that can be profiled.
+func (r *race) contenders() (all []*contender) {
 	for _, w := range r.workloads {
-		for _, e := range w.entrants {
-			if e.profile != nil && !slices.Contains(all, e.contender) {
-				all = append(all, e.contender)
+		for _, e := range w.running() {
+			if e.profile != nil && !slices.Contains(all, e.of) {
+				all = append(all, e.of)
 			}
 		}
 	}
@@ -34,54 +26,49 @@ func (r *race) standings() (all []*standing) {
 
 // profileAll records each contender after the rounds, so that the profiler disturbs no timing.
 func (r *race) profileAll(ctx context.Context) error {
-	for _, c := range r.standings() {
+	r.blameAll()
+	for _, c := range r.contenders() {
 		w, e := r.suitedForProfile(c)
-		if e == nil {
-			continue
-		}
 		cpu, allocs, err := e.profile(ctx, r.ProfileTime)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case err != nil && strings.HasPrefix(err.Error(), profile.ErrUnavailable.Error()):
-			r.note(c.label + " has no profile: " + err.Error())
+		case errors.Is(err, profile.ErrUnavailable):
+			r.note(c.label + " has no profile: " + human.Line(err.Error()))
 			continue
 		case err != nil:
 			r.fail(c, fmt.Sprintf("on %s: %v", w.Name, err))
 			continue
 		}
-		r.keep(w, c, runfile.CPU, cpu)
-		if allocs != nil && (r.ProfileOnly && r.run.Package != "" || float64(allocs.Events())/r.ProfileTime.Seconds() > manyAllocations) {
-			r.keep(w, c, runfile.Alloc, allocs)
+		r.keep(w, c, cpu.Summary(record.CPU))
+		if allocs != nil {
+			r.keep(w, c, allocs.Summary(record.Alloc))
 		}
 	}
 	return nil
 }
 
-// suitedForProfile chooses the workload on which a call is nearest to the length of the profile.
-func (r *race) suitedForProfile(c *standing) (best *workload, entry *entrant) {
+// suitedForProfile chooses the workload of the story, for those that it is about, and otherwise that on which a
+// call is nearest to the length of the profile.
+func (r *race) suitedForProfile(c *contender) (best *workload, own *entry) {
 	nearest := math.Inf(1)
 	for _, w := range r.workloads {
-		for _, e := range w.entrants {
-			distance := math.Abs(math.Log(e.callSeconds / r.ProfileTime.Seconds()))
-			if e.contender == c && e.isRunning() && (entry == nil || distance < nearest) {
-				best, entry, nearest = w, e, distance
+		for _, e := range w.running() {
+			if e.of != c {
+				continue
+			}
+			if story := w.Problem.Story; r.ProfileOnly || story != nil && story.Case == w.Name && story.Has(c.label) {
+				return w, e
+			}
+			if distance := math.Abs(math.Log(e.benchmark.Pace.Call / r.ProfileTime.Seconds())); own == nil || distance < nearest {
+				best, own, nearest = w, e, distance
 			}
 		}
 	}
-	return best, entry
+	return best, own
 }
 
-func (r *race) keep(w *workload, c *standing, kind string, recording *profile.Recording) {
-	p := runfile.Profile{
-		Strategy: c.label, Workload: w.Name, Kind: kind, Stem: c.stem,
-		Root: recording.Graph(), Lines: recording.HotLines(hotLines), PerCall: recording.PerCall(),
-	}
+func (r *race) keep(w *workload, c *contender, p record.Profile) {
+	p.Strategy, p.Workload, p.Stem = c.label, w.Name, c.stem
 	r.run.Profiles = append(r.run.Profiles, p)
-	stem := filepath.Join(r.Dir, view.ProfileStem(p))
-	r.saveErr = cmp.Or(
-		r.saveErr,
-		atomicfile.Write(stem+".pprof", recording.Raw.Write),
-		atomicfile.Write(stem+".folded.pprof", recording.Folded.Write),
-	)
 }

@@ -6,125 +6,89 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/host"
-	"github.com/tourbench/tourbench/bench/internal/measure"
 	"github.com/tourbench/tourbench/bench/internal/profile"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/view"
-	"github.com/tourbench/tourbench/bench/internal/worker"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A Config says how to run. Its zero value is the default suite.
+// A Config says how to run. All but Now may be left out.
 type Config struct {
-	Suite       string
-	Baseline    string
-	Rounds      int
-	Timeout     time.Duration // for one call
+	Suite    string
+	Baseline string
+	// Rounds is the number that every contender gets. By default the suite decides.
+	Rounds int
+	// Timeout is for one call.
+	Timeout     time.Duration
 	ProfileTime time.Duration
+	// ProfileOnly times nothing.
 	ProfileOnly bool
-	Dir         string
+	Machine     record.Machine
+	Now         sampler.Clock
 
-	Progress func(done float64)
-	Notify   func(message string)
-}
-
-// An allowance is the time that a suite may spend.
-type allowance struct {
-	minRounds, maxRounds int
-	budget               time.Duration // no round beyond minRounds starts unless it should end within this
-	sample, profile      time.Duration
-	slowCall             time.Duration // a contender stays off the cases on which it takes longer, unless it was asked for
-	waiting              float64       // the most time for retakes, as a share of that of the rounds
-	announce             bool          // say the expected time first
-}
-
-var allowances = map[string]allowance{
-	"quick": {minRounds: 6, maxRounds: 6, sample: 10 * time.Millisecond, profile: 200 * time.Millisecond, slowCall: time.Second / 2},
-	"default": {
-		minRounds: 6,
-		maxRounds: 30,
-		budget:    7500 * time.Millisecond,
-		sample:    40 * time.Millisecond,
-		profile:   700 * time.Millisecond,
-		slowCall:  10 * time.Second,
-		waiting:   0.4,
-	},
-	"historic": {
-		minRounds: 2,
-		maxRounds: 2,
-		sample:    100 * time.Millisecond,
-		profile:   time.Second,
-		slowCall:  5 * time.Minute,
-		waiting:   0.4,
-		announce:  true,
-	},
-	"full": {
-		minRounds: 7,
-		maxRounds: 7,
-		sample:    100 * time.Millisecond,
-		profile:   2 * time.Second,
-		slowCall:  30 * time.Second,
-		waiting:   0.4,
-		announce:  true,
-	},
+	// Begin is called once the choice of what to run has proved good. Its error ends the run.
+	Begin func() error
+	// Checkpoint is handed the run so far, now and then.
+	Checkpoint func(*record.Run)
+	Progress   func(done float64)
+	Notify     func(message string)
 }
 
 // A workload is a case with the contenders that run it.
 type workload struct {
-	*runfile.Workload
-	entrants  []*entrant
-	witnesses []*contender // that agreed on an answer which is not published
+	*record.Workload
+	entries []*entry
+	// agreeing are the votes for an answer that is not published.
+	agreeing []string
 }
 
-// An entrant is one contender on one workload.
-type entrant struct {
-	*runfile.Entry
-	subject     *measure.Subject // of a variant or a program
-	callSeconds float64
-	// contender is the same for all the entrants of one, and holds a failure that costs it every time.
-	contender *standing
+// An entry is one contender on one workload.
+type entry struct {
+	*record.Entry
+	of        *contender
+	benchmark *sampler.Benchmark
 	// profile is nil for a program.
 	profile func(ctx context.Context, length time.Duration) (cpu, allocs *profile.Recording, err error)
+
+	// solo is set if it is sampled by itself, and otherwise pair has it for one of its sides.
+	solo *sampler.Solo
+	pair *sampler.Pair
+	side int
 }
 
-// A standing is what a run has learned of a contender.
-type standing struct {
-	label, stem string
-	failure     string
+// A contender is the same for all its entries.
+type contender struct {
+	label string
+	// stem names its profiles, if the label does not.
+	stem string
+	// failure costs it its times on every workload.
+	failure string
 }
+
+func (e *entry) isRunning() bool { return e.Error == "" && e.of.failure == "" }
 
 // A race is a run under way.
 type race struct {
 	Config
 	allowance
-	run       *runfile.Run
+	run       *record.Run
 	workloads []*workload
-	sampler   sampler
-	saveErr   error
+	rotation  sampler.Rotation
+	// pairShare is the time of a pair, as share is that of a solo.
+	pairShare time.Duration
 }
 
-// A sampler takes the rounds of a race, and keeps their number in its run.
-type sampler interface {
-	timeRounds(ctx context.Context) error
-	samples(e *entrant) []runfile.Sample
-}
-
-// A Result is a finished or partial run.
-type Result struct {
-	Run *runfile.Run
-	Dir string
-}
-
-// ErrNotSaved marks a run that was measured, but could not be written.
-var ErrNotSaved = errors.New("the run was not saved")
-
-func newRace(cfg Config, kernels string) (*race, error) {
+func newRace(cfg Config) (*race, error) {
 	if cfg.Rounds < 0 || cfg.Timeout < 0 || cfg.ProfileTime < 0 {
 		return nil, errors.New("rounds and times cannot be negative")
+	}
+	if cfg.Begin == nil {
+		cfg.Begin = func() error { return nil }
+	}
+	if cfg.Checkpoint == nil {
+		cfg.Checkpoint = func(*record.Run) {}
 	}
 	if cfg.Progress == nil {
 		cfg.Progress = func(float64) {}
@@ -137,43 +101,31 @@ func newRace(cfg Config, kernels string) (*race, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no suite %q: choose from quick, default, historic and full", cfg.Suite)
 	}
-	cfg.ProfileTime = cmp.Or(cfg.ProfileTime, allowed.profile)
-	run := &runfile.Run{
-		Format: runfile.Format, Started: time.Now().UTC().Truncate(time.Second), Suite: cfg.Suite, Partial: true,
-		Machine: host.Describe(kernels),
+	if cfg.Rounds > 0 {
+		allowed.leastRounds, allowed.mostRounds, allowed.patience = cfg.Rounds, cfg.Rounds, 0
 	}
-	return &race{Config: cfg, allowance: allowed, run: run}, nil
+	cfg.ProfileTime = cmp.Or(cfg.ProfileTime, allowed.profile)
+	run := &record.Run{Started: time.Now().UTC().Truncate(time.Second), Suite: cfg.Suite, Partial: true, Machine: cfg.Machine}
+	return &race{Config: cfg, allowance: allowed, run: run, pairShare: 2 * allowed.share}, nil
 }
 
-// conduct claims the folder, lets enter add the workloads, measures them, and lets finish add to the run.
-// If ctx ends or the disk is full, it returns what was measured together with the error.
-func (r *race) conduct(ctx context.Context, enter, finish func(context.Context) error) (_ *Result, err error) {
-	if r.Dir, err = runfile.Reserve(r.Dir, "run"); err != nil {
-		return nil, err
+// measure times and profiles the workloads. If ctx ends, the run has what was measured, and is marked partial.
+func (r *race) measure(ctx context.Context) error {
+	err := ctx.Err()
+	if err == nil && !r.ProfileOnly {
+		err = r.takeRounds(ctx)
 	}
-	steps := []func(context.Context) error{enter, r.sampler.timeRounds, r.profileAll, finish}
-	if r.ProfileOnly {
-		steps = slices.Delete(steps, 1, 2)
+	if err == nil {
+		err = r.profileAll(ctx)
 	}
-	for _, step := range steps {
-		if err = cmp.Or(step(ctx), ctx.Err()); err != nil {
-			break
-		}
-	}
-	if err != nil && ctx.Err() == nil && r.run.Rounds == 0 {
-		runfile.Release(r.Dir)
-		return nil, err
-	}
+	r.gather()
 	r.run.Partial = err != nil
-	if saveErr := cmp.Or(r.save(), view.Write(r.Dir, r.run, nil), r.saveErr); saveErr != nil {
-		err = errors.Join(err, fmt.Errorf("%w: %w", ErrNotSaved, saveErr))
-	}
-	return &Result{r.run, r.Dir}, err
+	return err
 }
 
 func (r *race) add(w *workload) {
 	w.Baseline = r.Baseline
-	for _, e := range w.entrants {
+	for _, e := range w.entries {
 		w.Entries = append(w.Entries, e.Entry)
 	}
 	if !slices.Contains(r.run.Problems, w.Problem) {
@@ -188,38 +140,44 @@ func (r *race) note(text string) {
 	}
 }
 
-func (r *race) fail(c *standing, failure string) {
+func (r *race) fail(c *contender, failure string) {
 	if c.failure == "" {
 		c.failure = human.Line(failure)
 		r.Notify(c.label + ": " + c.failure)
 	}
 }
 
-// blame records a subject's error. Being too slow on one workload is not being wrong on the others.
-func (r *race) blame(w *workload, e *entrant) {
-	err := e.subject.Err
+// blame records a fault, if there is one. Being too slow on one workload is not being wrong on the others.
+func (r *race) blame(w *workload, e *entry, fault *sampler.Fault) {
 	switch {
-	case err == nil || e.Error != "" || e.contender.failure != "":
-	case errors.Is(err, worker.ErrTimedOut) && !e.External:
-		e.Error = strings.Replace(err.Error(), "timed out", "timed out on "+w.Name, 1)
+	case fault == nil || !e.isRunning():
+	case fault.Kind == sampler.TimedOut && !e.External:
+		e.Error = fmt.Sprintf("on %s: %v", w.Name, fault)
 		r.Notify(e.Strategy + ": " + e.Error)
 	default:
-		r.fail(e.contender, fmt.Sprintf("on %s: %v", w.Name, err))
+		r.fail(e.of, fmt.Sprintf("on %s: %s", w.Name, cmp.Or(fault.Message, "it failed")))
 	}
 }
 
-// save writes the run so far. A contender that has failed anywhere loses its times everywhere.
-func (r *race) save() error {
+// gather brings the record up to date. A contender that has failed anywhere loses its times everywhere.
+func (r *race) gather() {
+	r.blameAll()
+	var rounds []int
 	for _, w := range r.workloads {
-		if len(w.witnesses) > 0 {
+		if len(w.agreeing) > 0 {
 			w.Check = w.crossCheck()
 		}
-		for _, e := range w.entrants {
-			e.Error, e.Samples = cmp.Or(e.contender.failure, e.Error), nil
-			if e.Error == "" && r.run.Rounds > 0 {
-				e.Samples = r.sampler.samples(e)
+		for _, e := range w.entries {
+			e.Error, e.Samples = cmp.Or(e.of.failure, e.Error), nil
+			if e.Error == "" {
+				r.gatherSamples(e)
+			}
+			if len(e.Samples) > 0 {
+				rounds = append(rounds, len(e.Samples))
 			}
 		}
 	}
-	return view.Save(r.Dir, r.run)
+	if len(rounds) > 0 {
+		r.run.Rounds = slices.Min(rounds)
+	}
 }

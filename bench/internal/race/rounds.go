@@ -6,164 +6,197 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/measure"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
-	"github.com/tourbench/tourbench/bench/internal/view"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-func (e *entrant) isRunning() bool {
-	return e.Error == "" && e.contender.failure == ""
+func (w *workload) running() []*entry {
+	return slices.DeleteFunc(slices.Clone(w.entries), func(e *entry) bool { return !e.isRunning() })
 }
 
-// rounds is the sampler of variants and programs.
-type rounds struct {
-	*race
-	loop measure.Loop
-}
-
-func (r *rounds) samples(e *entrant) []runfile.Sample { return r.loop.Samples(e.subject) }
-
-// chooseMethods gives each entrant that cannot be sliced a neighbour to be measured beside.
-func (r *rounds) chooseMethods(ctx context.Context, w *workload) {
-	all := slices.DeleteFunc(slices.Clone(w.entrants), func(e *entrant) bool { return !e.isRunning() })
-	running := slices.DeleteFunc(slices.Clone(all), func(e *entrant) bool { return e.subject.Waits() })
-	anchors := slices.DeleteFunc(slices.Clone(running), func(e *entrant) bool { return !e.subject.Sliceable() })
-	if len(anchors) == 0 && len(running) > 0 {
-		// The quickest costs the least to repeat beside each of the others.
-		anchors = []*entrant{slices.MinFunc(running, func(a, b *entrant) int {
-			return cmp.Or(a.Threads-b.Threads, cmp.Compare(a.subject.Pace.Seconds, b.subject.Pace.Seconds))
+// arrangeVariants probes those that can be. Each of the others takes turns with the one that is most like it.
+func (w *workload) arrangeVariants() {
+	const waiting = 0.75 // cores, below which a neighbour's time says nothing of its own
+	var anchors, others []*entry
+	for _, e := range w.running() {
+		switch e.Probed = !e.External && e.Threads == 1 && e.benchmark.CanBeProbed(); {
+		case e.Probed:
+			anchors = append(anchors, e)
+		case e.benchmark.Pace.Cores > waiting || e.External || e.Threads > 1:
+			others = append(others, e)
+		}
+		e.solo = &sampler.Solo{Benchmark: e.benchmark, Probed: e.Probed}
+	}
+	if len(anchors) == 0 && len(others) > 0 { // the quickest costs the least to repeat beside each of the others
+		anchors = []*entry{slices.MinFunc(others, func(a, b *entry) int {
+			return cmp.Or(a.Threads-b.Threads, cmp.Compare(a.benchmark.Pace.Call, b.benchmark.Pace.Call))
 		})}
 	}
-	for _, e := range all {
-		var beside *measure.Subject
-		if slices.Contains(running, e) && !slices.Contains(anchors, e) {
-			anchor := slices.MinFunc(anchors, func(a, b *entrant) int { return cmp.Compare(e.unlikeness(a), e.unlikeness(b)) })
-			beside, e.Anchor = anchor.subject, anchor.Strategy
+	for _, e := range others {
+		anchor := slices.MinFunc(anchors, func(a, b *entry) int { return cmp.Compare(w.unlikeness(e, a), w.unlikeness(e, b)) })
+		if anchor != e {
+			e.solo = nil
+			e.pairWith(anchor)
 		}
-		e.Method = r.loop.Choose(ctx, e.subject, beside)
-	}
-	for _, e := range all {
-		r.blame(w, e)
 	}
 }
 
 // unlikeness is least for the anchor that a busy machine should slow by the same factor: the
 // same variant, or else one that does the same work in about the same time.
-func (e *entrant) unlikeness(anchor *entrant) float64 {
-	name, _, _ := strings.Cut(e.Strategy, ":")
-	if name == anchor.Strategy {
+func (w *workload) unlikeness(e, anchor *entry) float64 {
+	if w.Problem.Variant(e.Strategy).Name == anchor.Strategy {
 		return 0
 	}
-	distance := 1 + math.Abs(math.Log(e.subject.Pace.Seconds/anchor.subject.Pace.Seconds))
+	const otherWork = 2 // counts as much as being seven times as fast
+	distance := 1 + math.Abs(math.Log(e.benchmark.Pace.Call/anchor.benchmark.Pace.Call))
 	if e.Work != anchor.Work {
-		distance += 2
+		distance += otherWork
 	}
 	return distance
 }
 
-// warnOfMemory notes a contender that seems to keep its answer from one call to the next.
-func (r *race) warnOfMemory(e *entrant, latest measure.Reading) {
-	const fewestCycles, muchWork, muchFaster = 0.25, 1000, 200
-	first := e.subject.Pace.FirstSeconds
-	countsWork := latest.Work >= muchWork && latest.Cycles > 0
-	tooCheap := countsWork && latest.Cycles/float64(latest.Work) < fewestCycles
-	onlyFirstIsSlow := first > 2e-3 && first > muchFaster*latest.Seconds && latest.Seconds < 2e-6
-	if tooCheap || onlyFirstIsSlow {
-		warning := fmt.Sprintf("%s seems to remember its answer between calls, so its times may not be those of the work.", e.Strategy)
-		if !slices.Contains(r.run.Notes, warning) {
-			r.Notify("warning: " + warning)
-		}
-		r.note(warning)
+// arrangeBenchmarks has each take turns with the first, and one without rivals with itself.
+func (w *workload) arrangeBenchmarks() {
+	running := w.running()
+	for _, e := range running[min(1, len(running)):] {
+		e.pairWith(running[0])
+	}
+	switch {
+	case len(running) == 1:
+		running[0].pair = &sampler.Pair{Sides: [2]*sampler.Benchmark{running[0].benchmark, running[0].benchmark}}
+	case len(running) > 1:
+		running[0].pair, running[0].side = running[1].pair, record.Old
 	}
 }
 
-func (r *race) subjects() (all []*measure.Subject) {
-	for _, w := range r.workloads {
-		for _, e := range w.entrants {
-			if e.isRunning() {
-				all = append(all, e.subject)
-			}
-		}
-	}
-	return all
+func (e *entry) pairWith(anchor *entry) {
+	e.Anchor, e.side = anchor.Strategy, record.New
+	e.pair = &sampler.Pair{Sides: [2]*sampler.Benchmark{anchor.benchmark, e.benchmark}}
 }
 
-func (r *rounds) timeRounds(ctx context.Context) error {
-	for _, w := range r.workloads {
-		for _, e := range w.entrants {
-			if e.isRunning() {
-				r.warnOfMemory(e, e.subject.Pace)
-			}
-		}
-		r.chooseMethods(ctx, w)
-	}
-	var round float64
-	for _, s := range r.subjects() {
-		round += s.RoundSeconds(r.sample)
-	}
-	profiling := float64(len(r.standings())) * r.ProfileTime.Seconds()
-	if total := round*float64(r.plannedRounds(round)) + profiling; r.announce || total > 300 {
-		r.Notify(fmt.Sprintf("expected time: about %s, for %s", human.Roughly(total), human.Plural(r.plannedRounds(round), "round")))
+// takeRounds samples the pairs, and then the solos, whose last rounds go where they are needed.
+func (r *race) takeRounds(ctx context.Context) error {
+	comparisons, pairTime := r.planPairs()
+	r.planSolos()
+	soloTime := r.rotation.Plan() + r.rotation.Patience/2
+	total := pairTime + soloTime + time.Duration(len(r.contenders()))*r.ProfileTime
+	if r.announces || total > 5*time.Minute {
+		r.Notify("expected time: about " + human.Roughly(total.Seconds()))
 	}
 
-	began := time.Now()
-	r.loop.Stepped = func() {
-		spent := time.Since(began).Seconds()
-		r.Progress(min(0.99, spent/(round*float64(max(r.loop.Rounds+1, r.plannedRounds(round)))+profiling)))
-	}
-	var saved time.Time
-	var saving time.Duration
-	for len(r.subjects()) > 0 && r.loop.Rounds < r.plannedRounds(round) {
-		if err := r.loop.Round(ctx, r.subjects()); err != nil {
+	for i, c := range comparisons {
+		c.Progress = func(done float64) {
+			r.Progress((float64(i) + done) / float64(len(comparisons)) * float64(pairTime) / float64(total))
+		}
+		if err := c.Run(ctx); err != nil {
 			return err
 		}
-		r.run.Rounds = r.loop.Rounds
-		r.review()
-		round = time.Since(began).Seconds() / float64(r.loop.Rounds)
-		if time.Since(saved) > 30*saving { // saving goes through every slice again
-			start := time.Now()
-			_ = r.save() // the last save reports a full disk
-			saved, saving = time.Now(), time.Since(start)
+	}
+	var nextCheckpoint time.Duration
+	r.rotation.Stepped = func(done float64) {
+		r.Progress((float64(pairTime) + done*float64(soloTime)) / float64(total))
+		if began := r.Now(); began >= nextCheckpoint {
+			const overhead = 40 // it goes through every slice again, so it gets a fortieth of the time at most
+			r.gather()
+			r.Checkpoint(r.run)
+			nextCheckpoint = r.Now() + max(time.Second, overhead*(r.Now()-began))
 		}
 	}
-	return r.waitForQuiet(ctx, time.Since(began))
+	return r.rotation.Run(ctx)
 }
 
-func (r *race) plannedRounds(roundSeconds float64) int {
-	affordable := int(r.budget.Seconds() / max(roundSeconds, 1e-3))
-	return cmp.Or(r.Rounds, min(max(affordable, r.minRounds), r.maxRounds))
-}
-
-// waitForQuiet samples again the contenders that met a quiet core in too few rounds, which took so long.
-func (r *rounds) waitForQuiet(ctx context.Context, took time.Duration) error {
-	patience := time.Duration(r.waiting * float64(took))
-	err := r.loop.Retake(ctx, r.subjects(), view.LeastQuietRounds, patience)
+func (r *race) planSolos() {
+	const patienceFor = 30 // solos, of which fewer get less
 	for _, w := range r.workloads {
-		for _, e := range w.entrants {
-			r.blame(w, e)
+		for _, e := range w.running() {
+			if e.solo != nil {
+				r.rotation.Solos = append(r.rotation.Solos, e.solo)
+			}
 		}
 	}
-	return err
+	r.rotation = sampler.Rotation{
+		Solos: r.rotation.Solos, Length: r.round, LeastRounds: r.leastRounds, MostRounds: r.mostRounds, Share: r.share,
+		Patience: r.patience * time.Duration(min(patienceFor, 5+len(r.rotation.Solos))) / patienceFor, Timeout: r.Timeout, Now: r.Now,
+	}
 }
 
-// review takes note of the failures and the work of the last round.
-func (r *rounds) review() {
+// planPairs returns a comparison for each workload that has pairs, and their expected time.
+func (r *race) planPairs() (all []*sampler.Comparison, total time.Duration) {
 	for _, w := range r.workloads {
-		for _, e := range w.entrants {
-			r.blame(w, e)
-			if !e.isRunning() {
+		c := &sampler.Comparison{OneLayout: true, Whole: max(r.round, r.pairShare/4), Now: r.Now}
+		var longestCall, roundTime float64
+		for _, e := range w.running() {
+			if e.pair != nil && !slices.Contains(c.Pairs, e.pair) {
+				c.Pairs = append(c.Pairs, e.pair)
+				for _, b := range e.pair.Sides {
+					longestCall, roundTime = max(longestCall, b.Pace.FirstCall), roundTime+b.Pace.SetUp+max(b.Pace.Wall, 2*r.round.Seconds())
+				}
+			}
+		}
+		if len(c.Pairs) == 0 {
+			continue
+		}
+		affordable := int(r.pairShare.Seconds() * float64(len(c.Pairs)) / roundTime)
+		c.Rounds = min(max(affordable, r.leastRounds), r.mostRounds)
+		const hangs = 30 // times its first call
+		c.Timeout = cmp.Or(r.Timeout, max(sampler.DefaultTimeout, time.Duration(hangs*longestCall)*time.Second))
+		all, total = append(all, c), total+time.Duration(float64(c.Rounds)*roundTime*float64(time.Second))+2*c.Whole*time.Duration(len(c.Pairs))
+	}
+	return all, total
+}
+
+// blameAll takes note of the faults of the rounds so far.
+func (r *race) blameAll() {
+	for _, w := range r.workloads {
+		for _, e := range w.running() {
+			if e.solo != nil {
+				r.blame(w, e, e.solo.Err)
+			}
+			if e.pair == nil || !e.pair.HasFault() {
 				continue
 			}
-			latest := e.subject.Rounds[r.loop.Rounds-1]
-			r.warnOfMemory(e, latest)
-			if latest.Work != e.Work {
-				e.Work = latest.Work
-				r.note(fmt.Sprintf("The work of %s on %s varies from call to call; the table has the last.", e.Strategy, w.Name))
+			r.blame(w, e, e.pair.Faults[e.side])
+			if at := slices.IndexFunc(w.entries, func(other *entry) bool { return other.Strategy == e.Anchor }); at >= 0 {
+				r.blame(w, w.entries[at], e.pair.Faults[record.Old])
+			}
+			if e.isRunning() && e.side == record.New {
+				e.Error = "it was not timed, since " + e.Anchor + " failed beside it"
 			}
 		}
+	}
+}
+
+func (r *race) gatherSamples(e *entry) {
+	if e.solo != nil {
+		e.Samples = r.rotation.Samples(e.solo)
+		if work := e.solo.Solved.Work; work != e.Work {
+			e.Work = work
+			r.note(fmt.Sprintf("The work of %s varies from call to call; the table has the last.", e.Strategy))
+		}
+	}
+	if e.pair == nil || len(e.pair.Rounds) == 0 {
+		return
+	}
+	sides := e.pair.Samples()
+	e.Samples, e.Turns = sides[e.side], e.pair.Turns.String()
+	for i := range e.Samples {
+		s := &e.Samples[i]
+		if s.Cycles == 0 { // an ordinary benchmark counts none
+			s.GHz, s.Cycles = r.Machine.GHz, s.CPUSeconds*r.Machine.GHz*1e9
+		}
+		if e.Anchor != "" {
+			s.Ratio = s.Seconds / sides[record.Old][i].Seconds
+		}
+	}
+	if ratio := e.pair.Time(stats.Alpha); e.Anchor != "" && ratio.Bounded() {
+		scatter := stats.MedianInterval(e.Samples.Column(func(s record.Sample) float64 { return s.Ratio }), stats.Alpha)
+		e.Doubt = max(0, ratio.Spread(ratio.Value)-scatter.Spread(scatter.Value))
+	}
+	if e.pair.WhyNoTurns != "" {
+		r.note(fmt.Sprintf("%s took no turns, which is noisier, as %s.", cmp.Or(e.Benchmark, e.Strategy), e.pair.WhyNoTurns))
 	}
 }

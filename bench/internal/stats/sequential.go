@@ -1,35 +1,17 @@
 package stats
 
 import (
-	"maps"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 // LeastRounds is the number of rounds before the first look at a ratio.
 const LeastRounds = 6
 
-// Due reports whether it is time for a look after so many rounds: every third from 6 to 24, and then every twelfth.
+// Due reports whether it is time for a look after so many rounds: every third from 6 to 24, and then every sixth.
 func Due(rounds int) bool {
-	return rounds >= LeastRounds && rounds%3 == 0 && (rounds <= 24 || rounds%12 == 0)
-}
-
-// An Observation is one round's ratio of costs, new over old, and the link layout that it was taken under.
-type Observation struct {
-	Ratio  float64
-	Layout int
-}
-
-// A Finding is what the rounds so far say of a ratio of costs.
-type Finding struct {
-	Ratio      Estimate // with the interval that the verdict rests on
-	Verdict    Verdict
-	Regression bool
-	Settled    bool    // more rounds would hardly change it
-	Shortfall  float64 // roughly how many times as many rounds would settle it
+	return rounds >= LeastRounds && rounds%3 == 0 && (rounds <= 24 || rounds%6 == 0)
 }
 
 // A Question asks whether one of so many rows has changed by more than a threshold.
@@ -38,86 +20,82 @@ type Question struct {
 	Rows      int
 }
 
+// A Finding is the answer so far. Its ratios are of costs, new over old.
+type Finding struct {
+	// Ratio has the row's own interval, at OwnLevel.
+	Ratio   Estimate
+	Verdict record.Verdict
+	// Regression is a change for the worse that is real and past the threshold.
+	Regression bool
+	// Leans says that the row by itself looks like a regression, though among so many rows that may be luck.
+	Leans bool
+	// Bounded says that the row is undecided, but does not lean and is not badly slower.
+	Bounded bool
+	// Settled says that more rounds would hardly change it.
+	Settled bool
+	// Shortfall is roughly how many times as many rounds would settle it.
+	Shortfall float64
+}
+
 const (
-	// ownAlpha is for calling one row the same. Many rows do not make that easier to do wrongly.
-	ownAlpha = 0.02
+	// OwnLevel is the confidence of a row's own interval. Many rows do not make it easier to call one the same wrongly.
+	OwnLevel = 0.98
 	// looksAllowedFor pays for looking again and again. Later looks share most of their rounds, so they count for less than one each.
 	looksAllowedFor = 5
 )
 
-// Look judges the rounds so far. If there are several accounts of the same rounds, its intervals cover them all.
-//
-// A difference is claimed only from an interval that allows for every row and every look, so that
-// identical code fails a whole comparison at most one time in twenty.
-func (q Question) Look(accounts ...[]Observation) Finding {
-	own := covering(accounts, ownAlpha)
-	claimed := covering(accounts, Alpha/looksAllowedFor/float64(max(1, q.Rows)))
+// Bound is the slowdown that an undecided row must rule out: a quarter, or twice the threshold if that is more.
+func (q Question) Bound() float64 { return max(0.25, 2*q.Threshold) }
 
-	f := Finding{Ratio: claimed, Verdict: Judge(claimed, q.Threshold), Regression: Regressed(claimed, q.Threshold)}
-	isClaimed := f.Verdict == Worse || f.Verdict == Better
-	if !isClaimed && own.Spread(1) <= q.Threshold {
-		f.Ratio, f.Verdict = own, Same
+// Look judges rounds that are looked at again and again, given their interval for any chance of error.
+func (q Question) Look(interval func(alpha float64) Estimate) Finding {
+	return q.find(interval(1-OwnLevel), interval(Alpha/looksAllowedFor/float64(max(1, q.Rows))))
+}
+
+// LookOnce is Look for stored samples. They are few, so a row's own interval is at 95%.
+func (q Question) LookOnce(interval func(alpha float64) Estimate) Finding {
+	return q.find(interval(Alpha), interval(Alpha/float64(max(1, q.Rows))))
+}
+
+// find claims a difference only from the interval with Bonferroni's correction, so that identical code fails a whole
+// comparison at most one time in twenty.
+func (q Question) find(own, corrected Estimate) Finding {
+	f := Finding{Ratio: own, Verdict: Judge(corrected, q.Threshold)}
+	f.Regression = f.Verdict == record.Worse && own.Value > 1+q.Threshold
+	if !f.Verdict.IsDifference() && own.Spread(1) <= q.Threshold {
+		f.Verdict = record.Same
 	}
-	f.Settled = f.Verdict != Undecided && Settled(own, q.Threshold)
+	f.Leans = !f.Regression && own.Value > 1+q.Threshold && own.Low > 1
+	f.Bounded = f.Verdict == record.Undecided && !f.Leans && own.High <= 1+q.Bound()
+	isClearOfThreshold := own.High < 1/(1+q.Threshold) || own.Low > 1+q.Threshold || own.Spread(1) <= q.Threshold
+	f.Settled = f.Verdict != record.Undecided && isClearOfThreshold
 
+	// An interval shrinks with the square root of the rounds.
+	timesTooWide := func(e Estimate, room float64) float64 { return math.Pow(math.Log(e.High/e.Low)/2/room, 2) }
 	change, limit := math.Abs(math.Log(own.Value)), math.Log1p(q.Threshold)
-	f.Shortfall = math.Pow(math.Log(own.High/own.Low)/2/(change-limit), 2)
+	f.Shortfall = timesTooWide(own, max(math.Abs(change-limit), limit/4, 1e-4))
 	if change > limit {
-		f.Shortfall = max(f.Shortfall, math.Pow(math.Log(claimed.High/claimed.Low)/2/change, 2))
+		f.Shortfall = max(f.Shortfall, timesTooWide(corrected, change))
 	}
 	return f
 }
 
-func covering(accounts [][]Observation, alpha float64) Estimate {
-	all := estimate(accounts[0], alpha)
-	for _, other := range accounts[1:] {
-		e := estimate(other, alpha)
-		all.Low, all.High = min(all.Low, e.Low), max(all.High, e.High)
+// WantsWhole reports whether another whole round would narrow the interval more than short rounds that take as long.
+// A whole round costs so many short ones.
+func WantsWhole(rounds []Observation, cost float64) bool {
+	s := summarise(rounds)
+	switch {
+	case s.wholeRounds == 0:
+		return true
+	case s.layouts < fewestLayouts:
+		return false
+	case s.shortRoundsMislead():
+		return true
+	case !s.hasHeads: // the interval must hold the whole rounds, which short ones cannot change
+		own := s.heads.interval(1 - OwnLevel)
+		return math.Exp(s.wholes.value) < own.Low || math.Exp(s.wholes.value) > own.High
 	}
-	return all
-}
-
-// estimate counts the rounds under one layout as one observation, since they share its luck.
-func estimate(rounds []Observation, alpha float64) Estimate {
-	logs := map[int][]float64{}
-	for _, o := range rounds {
-		logs[o.Layout] = append(logs[o.Layout], math.Log(o.Ratio))
-	}
-	var byLayout []float64
-	for _, layout := range slices.Sorted(maps.Keys(logs)) {
-		byLayout = append(byLayout, Middle(logs[layout]))
-	}
-	const fewest = 4
-	if len(byLayout) < fewest {
-		return Unbounded(math.Exp(Middle(byLayout)))
-	}
-	return trimmedMean(byLayout, alpha).exp()
-}
-
-// Trimmed is how many of so many values are left out at each end.
-func Trimmed(values int) int {
-	const fewest = 9
-	if values < fewest {
-		return 0
-	}
-	return values / 6
-}
-
-// trimmedMean leaves out the highest and the lowest values, so that one disturbed round does not
-// spoil the rest. The interval is Tukey and McLaughlin's.
-func trimmedMean(values []float64, alpha float64) Estimate {
-	sorted, n := slices.Sorted(slices.Values(values)), len(values)
-	kept := sorted[Trimmed(n) : n-Trimmed(n)]
-	centre := stat.Mean(kept, nil)
-	if len(kept) < 2 {
-		return Estimate{centre, math.Inf(-1), math.Inf(1)}
-	}
-	winsorised := make([]float64, n)
-	for i, value := range sorted {
-		winsorised[i] = min(max(value, kept[0]), kept[len(kept)-1])
-	}
-	k := float64(len(kept))
-	standardError := math.Sqrt(stat.Variance(winsorised, nil) * float64(n-1) / (k * (k - 1)))
-	margin := distuv.StudentsT{Sigma: 1, Nu: k - 1}.Quantile(1-alpha/2) * standardError
-	return Estimate{centre, centre - margin, centre + margin}
+	fromWhole := s.excess.variance / float64(s.wholeRounds+1)
+	fromShort := s.heads.variance * cost / (float64(len(rounds)) + cost)
+	return fromWhole > fromShort
 }

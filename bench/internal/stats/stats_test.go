@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
@@ -11,7 +13,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		t.Skip("the simulation takes seconds")
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for name, estimate := range map[string]func(a, b []float64, alpha float64) Estimate{"paired": Paired, "unpaired": Unpaired} {
+	for name, estimate := range map[string]func(a, b []float64, alpha float64) Estimate{"paired": paired, "unpaired": Unpaired} {
 		for _, n := range []int{6, 40} {
 			const trials, truth = 500, 1.3
 			missed, decided := 0, 0
@@ -36,8 +38,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	for ratio, want := range map[Estimate]Verdict{
-		{1.08, 1.06, 1.10}: Worse, {1.01, 1.005, 1.02}: Same, {1.03, 0.99, 1.07}: Undecided, {0.9, 0.8, 0.99}: Better, Unbounded(2): Undecided,
+	for ratio, want := range map[Estimate]record.Verdict{
+		{1.08, 1.06, 1.10}: record.Worse, {1.01, 1.005, 1.02}: record.Same, {1.03, 0.99, 1.07}: record.Undecided, {0.9, 0.8, 0.99}: record.Better, Unbounded(2): record.Undecided,
 	} {
 		if got := Judge(ratio, 0.05); got != want {
 			t.Errorf("%v is %s, want %s", ratio, got, want)
@@ -47,12 +49,18 @@ func TestJudge(t *testing.T) {
 
 func TestFewSamplesEarnNoNarrowInterval(t *testing.T) {
 	a, b := []float64{3, 1, 2}, []float64{1, 1, 1}
-	paired, unpaired := Paired(a, b, Alpha), Unpaired(a, b, Alpha)
-	if paired.Low >= 1 || paired.High <= 3 || unpaired.Bounded() {
+	if paired, unpaired := paired(a, b, Alpha), Unpaired(a, b, Alpha); paired.Low >= 1 || paired.High <= 3 || unpaired.Bounded() {
 		t.Errorf("%+v and %+v", paired, unpaired)
 	}
-	Median(a, Alpha)
-	if a[0] != 3 {
+	if Median(a); a[0] != 3 {
 		t.Error("the samples were sorted in place, which breaks their pairing")
 	}
+}
+
+func paired(a, b []float64, alpha float64) Estimate {
+	var rounds []Observation
+	for i := range a {
+		rounds = append(rounds, Observation{Ratio: a[i] / b[i], Layout: i})
+	}
+	return Paired(rounds, alpha)
 }

@@ -9,21 +9,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/tourbench/tourbench/bench/internal/build"
-	"github.com/tourbench/tourbench/bench/internal/problem"
-	"github.com/tourbench/tourbench/bench/internal/profile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/bench/internal/stats"
-	"github.com/tourbench/tourbench/bench/internal/turns"
-	"github.com/tourbench/tourbench/internal/atomicfile"
+	"github.com/tourbench/tourbench/internal/param"
 )
 
 const (
-	screeningRounds = 8
+	// ScreeningRounds are those of each trial.
+	ScreeningRounds = 8
 	// leastGain is what a winner must gain to be worth a special build.
 	leastGain = 0.02
 )
@@ -33,158 +30,131 @@ var ErrWrong = errors.New("there is nothing to tune")
 
 // Options say what to try, and for how long.
 type Options struct {
-	Families []string      // of trials; all of them if it is empty
-	Budget   time.Duration // for confirming the winner
-	Timeout  time.Duration // for one call of a contender
+	// Families are the kinds of trial. All are tried if it is empty.
+	Families []string
+	// Budget is for confirming the winner.
+	Budget time.Duration
+	// Timeout is for one call.
+	Timeout  time.Duration
+	Now      sampler.Clock
 	Progress func(label string) func(done float64)
 }
 
-// A source is the code to tune: a contender, or a Go benchmark.
-type source struct {
-	name, workload string
-	target         build.Target
-	test           bool
-	benchmark      string // its name in a side
-	module         string
-	params         []problem.Param
-	// open links a trial's target once, checks it, and gives the trial its side.
-	open    func(ctx context.Context, t *trial, target build.Target) error
-	profile func(ctx context.Context) (*profile.Recording, error)
-	// commands returns the shell commands that build and run a trial.
-	commands func(t *trial, flags []string) []string
+// Code is what is tuned: a contender, or a Go benchmark.
+type Code interface {
+	Params() []param.Param
+	// Build builds the code as a trial says, checks it, and surveys it.
+	Build(ctx context.Context, t *Trial) (*sampler.Benchmark, error)
+	// Profile returns the hottest lines of the default build, and keeps the profile for the trials that it guides.
+	Profile(ctx context.Context, standard *sampler.Benchmark) ([]Line, error)
+	// Commands returns those that build and run a trial.
+	Commands(t *Trial) ([]string, error)
+}
+
+// A Report is what tuning found.
+type Report struct {
+	Name, Workload string
+	// Seconds is about the time of a call by default.
+	Seconds float64
+	Trials  []*Trial
+	Lines   []Line
+
+	// Leader is that of the screening, if it gained enough to be tried again.
+	Leader *Trial
+	// Finding is of its time over the default's, in so many fresh Rounds.
+	Finding     stats.Finding
+	Rounds      int
+	Commands    []string
+	Interrupted bool
+}
+
+// IsConfirmed reports whether the leader is the winner.
+func (r *Report) IsConfirmed() bool {
+	return r.Leader != nil && r.Finding.Verdict == record.Better && 1/r.Finding.Ratio.Value > 1+leastGain
 }
 
 // A tuner is a tuning under way.
 type tuner struct {
 	Options
-	source
-	*build.Scratch
-	standard *trial
+	Code
+	standard *Trial
 }
 
-func (t *tuner) profileFile() string { return filepath.Join(t.Dir, "cpu.pprof") }
-
-func (t *tuner) prepare(ctx context.Context, each *trial) {
-	target := t.target
-	target.Flags = slices.Concat(target.Flags, each.buildFlags(t.module, t.profileFile()))
-	target.Env, target.RunEnv = each.buildEnv, each.runEnv
-	if each.failure = t.open(ctx, each, target); each.failure != nil {
-		return
-	}
-	suite := turns.Survey(ctx, each.side, turns.WallClock, t.target.Limit())
-	each.benchmark = cmp.Or(suite.Find(t.benchmark), &turns.Benchmark{Failure: cmp.Or(suite.Crash, "it gave no result")})
-	if !each.benchmark.Runs() {
-		each.failure = errors.New(each.benchmark.Failure + each.benchmark.Skip)
-	}
-}
-
-func (t *tuner) run(ctx context.Context) (*Report, error) {
-	t.standard = &trial{name: "default"}
-	t.prepare(ctx, t.standard)
-	if err := t.standard.failure; err != nil {
+// Run tunes some code. If ctx ends, it returns the report so far with the error.
+func Run(ctx context.Context, code Code, o Options) (_ *Report, err error) {
+	t := &tuner{o, code, &Trial{Name: "default"}}
+	if t.standard.benchmark, err = code.Build(ctx, t.standard); err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrWrong, err))
 	}
-	cpu, err := t.profile(ctx)
-	if err != nil {
+	report := &Report{Seconds: t.standard.benchmark.Pace.Call, Trials: t.trials()}
+	if report.Lines, err = code.Profile(ctx, t.standard.benchmark); err != nil {
 		return nil, err
 	}
-	if err := atomicfile.Write(t.profileFile(), cpu.Raw.Write); err != nil {
-		return nil, err
+	ranked, err := t.screen(ctx, report.Trials)
+	if both := combined(ranked); both != nil && err == nil {
+		report.Trials = append(report.Trials, both)
+		ranked, err = t.screen(ctx, []*Trial{both, ranked[0]}) // the two finalists meet in rounds of their own
 	}
-	report := &Report{name: t.name, workload: t.workload, seconds: t.standard.benchmark.Pace.Call, trials: t.trials()}
-	const hotLines = 12
-	report.hotLines = hotLineTable(cpu.HotLines(hotLines), t.compilerRemarks(ctx))
-
-	ranked := t.screen(ctx, report.trials)
-	if both := combined(ranked); both != nil && ctx.Err() == nil {
-		report.trials = append(report.trials, both)
-		ranked = t.screen(ctx, []*trial{both, ranked[0]}) // the two finalists meet in rounds of their own
-	}
-	if len(ranked) > 0 && ranked[0].speedup.Value > 1+leastGain && ctx.Err() == nil {
+	if len(ranked) > 0 && ranked[0].Speedup.Value > 1+leastGain && err == nil {
 		err = t.confirm(ctx, report, ranked[0])
 	}
-	report.interrupted = ctx.Err() != nil
-	return report, cmp.Or(ctx.Err(), err, t.standard.failure)
+	report.Interrupted = ctx.Err() != nil
+	return report, cmp.Or(ctx.Err(), err, t.standard.Failure)
 }
 
 // screen builds and checks the trials, times each beside the default, and returns those that passed, the fastest first.
-func (t *tuner) screen(ctx context.Context, all []*trial) (passed []*trial) {
-	const sampled = 10 * time.Second // sets the length of the samples
-	contest := turns.Contest{Rounds: screeningRounds, Budget: sampled, OneLayout: true, Timeout: t.target.Limit(), Now: turns.WallClock}
-	var built []*trial
+func (t *tuner) screen(ctx context.Context, all []*Trial) (passed []*Trial, err error) {
+	const whole = 300 * time.Millisecond // the winner gets true whole rounds afterwards
+	rounds := sampler.Comparison{Rounds: ScreeningRounds, Whole: whole, OneLayout: true, Timeout: t.Timeout, Now: t.Now}
+	var built []*Trial
 	progress := t.Progress("building")
 	for i, each := range all {
 		progress(float64(i) / float64(len(all)))
 		if each.benchmark == nil {
-			t.prepare(ctx, each)
+			each.benchmark, each.Failure = t.Build(ctx, each)
 		}
 		if ctx.Err() != nil {
-			each.failure = nil
-		} else if each.failure == nil {
-			built = append(built, each)
-			contest.Matches = append(contest.Matches, t.against(each))
+			each.Failure = nil
+		} else if each.Failure == nil {
+			built, rounds.Pairs = append(built, each), append(rounds.Pairs, t.against(each))
 		}
 	}
-	contest.Progress = t.Progress("screening")
-	_ = contest.Play(ctx) // everything is linked, so only ctx can stop it
+	rounds.Progress = t.Progress("screening")
+	err = rounds.Run(ctx)
 	for i, each := range built {
-		if ratios := t.ratios(each, contest.Matches[i]); len(ratios) > 0 {
-			each.speedup = stats.Median(ratios, stats.Alpha).Inverse()
-			passed = append(passed, each)
+		if pair := rounds.Pairs[i]; t.hasRounds(each, pair) {
+			each.Speedup, passed = pair.Time(stats.Alpha).Inverse(), append(passed, each)
 		}
 	}
-	slices.SortStableFunc(passed, func(a, b *trial) int { return cmp.Compare(b.speedup.Value, a.speedup.Value) })
-	return passed
+	slices.SortStableFunc(passed, func(a, b *Trial) int { return cmp.Compare(b.Speedup.Value, a.Speedup.Value) })
+	return passed, err
 }
 
-func (t *tuner) against(each *trial) *turns.Match {
-	return &turns.Match{Sides: [2]*turns.Benchmark{t.standard.benchmark, each.benchmark}, Threshold: leastGain}
+func (t *tuner) against(each *Trial) *sampler.Pair {
+	return &sampler.Pair{Sides: [2]*sampler.Benchmark{t.standard.benchmark, each.benchmark}, Threshold: leastGain}
 }
 
-// ratios returns a trial's time over the default's in each round, or notes who failed.
-func (t *tuner) ratios(each *trial, m *turns.Match) (ratios []float64) {
-	for side, culprit := range [2]*trial{t.standard, each} {
-		if fault := m.Faults[side]; fault != nil {
-			culprit.failure = fault
-			return nil
+// hasRounds also notes who failed, if either side did.
+func (t *tuner) hasRounds(each *Trial, pair *sampler.Pair) bool {
+	for side, culprit := range [2]*Trial{t.standard, each} {
+		if fault := pair.Faults[side]; fault != nil {
+			culprit.Failure = fault
 		}
 	}
-	for _, round := range m.Rounds {
-		ratios = append(ratios, round[turns.New].Seconds()/round[turns.Old].Seconds())
-	}
-	return ratios
+	return !pair.HasFault() && len(pair.Rounds) > 0
 }
 
-func (t *tuner) confirm(ctx context.Context, report *Report, winner *trial) (err error) {
-	match := t.against(winner)
-	contest := turns.Contest{
-		Matches: []*turns.Match{match}, Budget: t.Budget, FirstLayout: 1,
-		Timeout: t.target.Limit(), Now: turns.WallClock, Progress: t.Progress("confirming"),
+func (t *tuner) confirm(ctx context.Context, report *Report, leader *Trial) error {
+	pair := t.against(leader)
+	rounds := sampler.Comparison{
+		Pairs: []*sampler.Pair{pair}, Budget: t.Budget, FirstLayout: 1, Timeout: t.Timeout, Now: t.Now, Progress: t.Progress("confirming"),
 	}
-	err = contest.Play(ctx)
-	if rounds := len(t.ratios(winner, match)); rounds > 0 {
-		report.leader, report.ratio, report.rounds = winner, match.Finding.Ratio, rounds
+	err := rounds.Run(ctx)
+	if t.hasRounds(leader, pair) {
+		report.Leader, report.Finding, report.Rounds = leader, pair.Finding, len(pair.Rounds)
 	}
-	if err := cmp.Or(winner.failure, t.standard.failure); err != nil {
-		return err
+	if err = cmp.Or(leader.Failure, t.standard.Failure, err); err == nil && report.IsConfirmed() {
+		report.Commands, err = t.Commands(leader)
 	}
-	if !report.confirmed() {
-		return err
-	}
-	var profile string
-	if winner.pgo {
-		profile, err = t.keepProfile()
-	}
-	report.commands = t.commands(winner, slices.Concat(t.target.Flags, winner.buildFlags(t.module, profile)))
 	return err
-}
-
-// keepProfile saves the profile that a winning build needs, and returns its path from where the go command runs.
-func (t *tuner) keepProfile() (string, error) {
-	name := filepath.Join("results", time.Now().Format("tune-20060102-150405"), "default.pgo")
-	data, err := os.ReadFile(t.profileFile())
-	if err = cmp.Or(err, os.MkdirAll(filepath.Join(t.target.Dir, filepath.Dir(name)), 0o777)); err != nil {
-		return "", err
-	}
-	return name, atomicfile.WriteBytes(filepath.Join(t.target.Dir, name), data)
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +17,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/bench/internal/store"
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/human"
 	"github.com/tourbench/tourbench/internal/testenv"
@@ -37,17 +39,16 @@ func newBrowser(t *testing.T) *browser {
 		chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Tool(t, "chromium", "chromium-browser", "google-chrome")),
 		chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag(
-			"disable-component-update",
-			true,
-		),
+		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
 	)
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	allocator, stopAllocator := chromedp.NewExecAllocator(t.Context(), options...)
+	limited, cancel := context.WithTimeout(t.Context(), 3*time.Minute) // a click waits for ever for what is not there
+	t.Cleanup(cancel)
+	allocator, stopAllocator := chromedp.NewExecAllocator(limited, options...)
 	t.Cleanup(stopAllocator)
 	b := &browser{T: t}
 	ctx, stop := chromedp.NewContext(allocator, chromedp.WithListener(b.listen))
@@ -84,7 +85,7 @@ func (b *browser) expect(script string) {
 	}
 }
 
-func (b *browser) expectToFitAPhoneInLightAndDark(also ...string) {
+func (b *browser) expectToFitAPhoneInLightAndDark() {
 	b.Helper()
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(21, 24, 28)"} {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
@@ -94,28 +95,41 @@ func (b *browser) expectToFitAPhoneInLightAndDark(also ...string) {
 		b.do(chromedp.EmulateViewport(360, 740))
 		b.expect(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor === %q`, paper))
 		b.expect(`document.documentElement.scrollWidth <= 360`)
-		for _, script := range also {
-			b.expect(script)
-		}
 	}
 }
 
-func TestAStepOfAHistoryCanBePicked(t *testing.T) {
-	lines := human.Table{Header: []string{"line"}, Rows: [][]string{{strings.Repeat("a long line of source ", 20)}}}
-	curve := Curve{Name: hostile, Values: []float64{1, 2, 2, 1}, Format: human.Seconds, Events: []Event{
-		{At: 1, IsStep: true, Subject: hostile, Lines: lines}, {At: 3, IsStep: true, Subject: "back again"},
-	}}
-	file := filepath.Join(t.TempDir(), "history.html")
-	if err := atomicfile.Write(file, History{Moved: []Curve{curve}, Notes: []string{hostile}}.Write); err != nil {
-		t.Fatal(err)
+func (b *browser) open(d Document) {
+	b.Helper()
+	file := filepath.Join(b.TempDir(), "page.html")
+	if err := atomicfile.Write(file, d.WritePage); err != nil {
+		b.Fatal(err)
 	}
+	b.do(chromedp.EmulateViewport(1100, 800), chromedp.Navigate("file://"+filepath.ToSlash(file)))
+}
+
+func TestTheControlsOfTheOtherPages(t *testing.T) {
 	b := newBrowser(t)
-	b.do(chromedp.Navigate("file://" + filepath.ToSlash(file)))
-	b.expect(`!document.body.innerText.includes("back again") && document.images.length === 0`)
-	b.do(chromedp.Click(".plot button:last-of-type"))
-	b.expect(`document.body.innerText.includes("back again")`)
-	b.do(chromedp.Click(".plot button:first-of-type"))
-	b.expect(`!document.body.innerText.includes("back again") && document.querySelector(".event").innerText.includes("<img src=x")`)
+	b.open(HistoryPage(someHistory(t), human.Table{}))
+	b.expect(`document.querySelector(".event").hidden && document.images.length === 0 && document.querySelector(".drift") !== null`)
+	b.do(chromedp.Click(".curve:first-child .plot button"))
+	b.expect(`document.querySelector(".event").innerText.includes("<img src=x")`)
+	b.expectToFitAPhoneInLightAndDark()
+
+	b.open(ComparisonPage(comparison(t), hostile, human.Table{}))
+	b.expect(`document.images.length === 0`)
+	b.expect(`document.body.innerText.includes("it reaches the change")`)
+	b.expectToFitAPhoneInLightAndDark()
+
+	const root = `{"cell": 1, "recursions": 9, "live": 3, "tours": 1, "children": [{"cell": 2, "recursions": 8, "live": 2, "tours": 1}]}`
+	b.open(Tree(SearchTree{Board: "2x2", Rows: 2, Cols: 2, Recursions: 9, Live: 3, Root: json.RawMessage(root)}))
+	b.do(chromedp.Click(".frame:last-child"))
+	b.expect(`document.body.innerText.includes("After 1 2: 8 recursions") && board.querySelector("polyline").points.length === 2`)
+	b.expectToFitAPhoneInLightAndDark()
+
+	b.open(Report(stats.FiguresOf(load(t, "testdata/format2")), nil))
+	b.expect(`flame.getBoundingClientRect().top < 2 * 800`)
+	b.expect(`profile.value = [...profile.options].find(o => o.text.startsWith("iterative")).value, profile.onchange(), true`)
+	b.expect(`document.querySelectorAll(".frame.line").length > 5 && document.getElementById("source-head").innerText.includes("cycles/recursion")`)
 	b.expectToFitAPhoneInLightAndDark()
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -127,12 +141,12 @@ func TestAStepOfAHistoryCanBePicked(t *testing.T) {
 func TestPagesInChromium(t *testing.T) {
 	b := newBrowser(t)
 	run, dir := hostileRun(t)
-	for _, page := range []string{ProfileStem(run.Profiles[0]) + ".html", runfile.HTMLName} {
+	for _, page := range []string{ProfileStem(run.Profiles[0]) + ".html", store.HTMLName} {
 		b.do(chromedp.EmulateViewport(1100, 800), chromedp.Navigate("file://"+filepath.ToSlash(filepath.Join(dir, page))))
 		b.expect(
 			`{
 				const isNarrow = frame => frame.offsetWidth > 20 && frame.offsetWidth < flame.offsetWidth - 20;
-				window.narrow = [...document.querySelectorAll(".frame")].find(isNarrow);
+				window.narrow = [...document.querySelectorAll("button.frame")].find(isNarrow);
 				window.narrow.id = "narrow";
 				true;
 			}`,
@@ -146,12 +160,10 @@ func TestPagesInChromium(t *testing.T) {
 	b.expect(
 		`base.value = "2", base.onchange(), !difference.hidden && changes.rows.length > 0 && document.querySelector(".frame.more") !== null`,
 	)
-	b.expect(`document.querySelector("h2").textContent === "Verdict"`)
-	b.expect(`document.querySelectorAll("svg").length === 2`)
 	b.expect(`document.images.length === 0`)
 	b.expect(`document.querySelector(".dots").textContent.includes("<img src=x")`)
 
-	b.expectToFitAPhoneInLightAndDark(`getComputedStyle(document.querySelector("svg text")).fill === getComputedStyle(document.body).color`)
+	b.expectToFitAPhoneInLightAndDark()
 
 	// One error on purpose shows that errors are heard.
 	b.expect(`console.error("on purpose"), true`)

@@ -4,30 +4,21 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"math"
 	"strconv"
 
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// Finite returns nil for a value that JSON cannot hold.
-func Finite(value float64) *float64 {
-	if math.IsInf(value, 0) || math.IsNaN(value) {
-		return nil
-	}
-	return &value
-}
-
-// known is Finite for a figure that is 0 when it is missing.
+// known is stats.Finite for a figure that is 0 when it is missing.
 func known(value float64) *float64 {
 	if value == 0 {
 		return nil
 	}
-	return Finite(value)
+	return stats.Finite(value)
 }
 
-// A exportRow is a row of a table, for JSON and CSV.
+// An exportRow is a row of a table, for JSON and CSV.
 type exportRow struct {
 	Problem     string   `json:"problem"`
 	Workload    string   `json:"workload"`
@@ -57,13 +48,10 @@ type exportRow struct {
 	Error       string   `json:"error,omitempty"`
 }
 
-func (f *Figures) records() []exportRow {
+func exportRows(f *stats.Figures) []exportRow {
 	records := []exportRow{}
-	for _, s := range f.Standings {
+	for _, s := range f.Tables {
 		for _, e := range s.Entries {
-			if e.Control {
-				continue
-			}
 			r := exportRow{
 				Problem: s.Kind, Workload: s.Name, Answer: s.Answer, Contender: e.Strategy, Threads: e.Threads,
 				Work: e.Work, Unit: s.Unit(e), Rounds: len(e.Samples), Error: e.Error,
@@ -77,10 +65,13 @@ func (f *Figures) records() []exportRow {
 	return records
 }
 
-func (r *exportRow) fill(s *Standings, row *Row) {
-	r.Method, r.Quiet = string(cmp.Or(row.Method, "wall")), s.Quiet && row.Method == runfile.Sliced
+func (r *exportRow) fill(s *stats.Table, row *stats.Row) {
+	r.Method, r.Quiet = cmp.Or(row.Turns, "wall"), s.Quiet && row.Probed
+	if row.Probed {
+		r.Method = "sliced"
+	}
 	r.Seconds, r.SecondsLow, r.SecondsHigh, r.Typical = known(row.Time.Value), known(row.Time.Low), known(row.Time.High), known(row.Typical)
-	r.Cycles, r.Low, r.High, r.CycleSource = known(row.Cycles.Value), known(row.Cycles.Low), known(row.Cycles.High), s.CycleSource()
+	r.Cycles, r.Low, r.High, r.CycleSource = known(row.Cycles.Value), known(row.Cycles.Low), known(row.Cycles.High), string(s.CycleSource())
 	if !row.External {
 		r.Allocs = &row.Allocs
 	}
@@ -89,8 +80,8 @@ func (r *exportRow) fill(s *Standings, row *Row) {
 	r.Fewer, r.Cheaper = known(gain.Fewer), known(gain.Cheaper)
 }
 
-// A Summary is the JSON form of the figures.
-type Summary struct {
+// A RunJSON is the JSON form of the figures.
+type RunJSON struct {
 	Dir     string      `json:"dir"`
 	Rounds  int         `json:"rounds"`
 	Partial bool        `json:"partial"`
@@ -99,12 +90,12 @@ type Summary struct {
 	Notes   []string    `json:"notes"`
 }
 
-// Summary returns the tables' figures, for a run in dir.
-func (f *Figures) Summary(dir string) Summary {
-	return Summary{dir, f.Rounds, f.Partial, f.records(), f.conclusions(), f.caveats(f.Standings)}
+// RunData returns the tables' figures, for a run in dir.
+func RunData(f *stats.Figures, dir string) RunJSON {
+	return RunJSON{dir, f.Rounds, f.Partial, exportRows(f), conclusions(f), caveats(f, f.Tables)}
 }
 
-func (f *Figures) writeCSV(out io.Writer) error {
+func writeCSV(out io.Writer, f *stats.Figures) error {
 	lines := [][]string{{
 		"workload", "answer", "strategy", "threads", "work", "unit", "rounds", "seconds", "seconds_low", "seconds_high",
 		"cycles_per_unit", "cycle_source", "allocs", "baseline", "speedup", "speedup_low", "speedup_high", "fewer", "cheaper", "error",
@@ -116,7 +107,7 @@ func (f *Figures) writeCSV(out io.Writer) error {
 		}
 		return strconv.FormatFloat(*value, 'g', 6, 64)
 	}
-	for _, r := range f.records() {
+	for _, r := range exportRows(f) {
 		line := []string{
 			r.Workload, r.Answer, r.Contender, strconv.Itoa(r.Threads), strconv.FormatUint(r.Work, 10), r.Unit, strconv.Itoa(r.Rounds),
 			number(r.Seconds), number(r.SecondsLow), number(r.SecondsHigh), number(r.Cycles), r.CycleSource, number(r.Allocs),

@@ -1,79 +1,206 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
-	"io"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/tourbench/tourbench/bench/internal/history"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A History is the page of bench history.
-type History struct {
-	Title, Summary string
-	First, Last    string // the commits at the ends
-	Moved, Still   []Curve
-	Notes          []string
-	Machine        human.Table
-}
+// A benchmark is its rows in a history, one for each unit.
+type benchmark []*history.Row
 
-// A Curve is a value after each commit.
-type Curve struct {
-	Name, Unit, Caption string
-	Values              []float64
-	Added, Removed      int // the commits at which the line begins and ends; 0 if it reaches the edge
-	Format              func(float64) string
-	Events              []Event
-}
-
-// An Event is a step of a curve, or a mark on it.
-type Event struct {
-	At                    int
-	IsStep                bool
-	Commit, Subject, What string
-	Lines                 human.Table
-}
-
-// Top is the value at the top of the chart. Its bottom is 0, so that heights are in proportion.
-func (c Curve) Top() float64 { return slices.Max(c.Values) }
-
-// TopLabel writes it.
-func (c Curve) TopLabel() string { return c.Format(c.Top()) }
-
-// X is a commit's place from the left, in percent.
-func (c Curve) X(at int) float64 {
-	return math.Round(1000*(float64(at)+0.5)/float64(len(c.Values)+1)) / 10
-}
-
-// Y is a commit's place from the top, in percent.
-func (c Curve) Y(at int) float64 {
-	if c.Top() == 0 {
-		return 100
+// benchmarksOf groups the rows, with those whose time moved most first.
+func benchmarksOf(h *history.History) (all []benchmark) {
+	for _, row := range h.Rows {
+		at := slices.IndexFunc(all, func(b benchmark) bool { return b[0].Name == row.Name })
+		if at < 0 {
+			at, all = len(all), append(all, nil)
+		}
+		all[at] = append(all[at], row)
 	}
-	return math.Round(1000*(1-c.Values[at]/c.Top())) / 10
+	slices.SortStableFunc(all, func(a, b benchmark) int {
+		return cmp.Or(cmp.Compare(b.in(record.TimeUnit).Size(), a.in(record.TimeUnit).Size()), cmp.Compare(b.size(), a.size()))
+	})
+	return all
 }
 
-// Points are the corners of the line, which is level between commits.
-func (c Curve) Points() string {
-	left, right := 0.0, 100.0
-	if c.Added > 0 {
-		left = c.X(c.Added)
+// in returns the row of a unit, or an empty one.
+func (b benchmark) in(unit string) *history.Row {
+	if at := slices.IndexFunc(b, func(r *history.Row) bool { return r.Unit == unit }); at >= 0 {
+		return b[at]
 	}
-	if c.Removed > 0 {
-		right = c.X(c.Removed)
+	return new(history.Row)
+}
+
+func (b benchmark) moved() bool { return slices.ContainsFunc(b, (*history.Row).Moved) }
+
+func (b benchmark) size() (largest float64) {
+	for _, row := range b {
+		largest = max(largest, row.Size())
 	}
-	var points strings.Builder
-	fmt.Fprintf(&points, "%g,%g", left, c.Y(0))
-	for at := 1; at < len(c.Values); at++ {
-		if c.Y(at) != c.Y(at-1) {
-			fmt.Fprintf(&points, " %g,%g %[1]g,%[3]g", c.X(at), c.Y(at-1), c.Y(at))
+	return largest
+}
+
+// History is for a terminal or a job's summary.
+func History(h *history.History, hasWarnings bool) (d Document) {
+	notes := historyNotes(h)
+	if hasWarnings {
+		notes = append(notes, h.Ends.Warnings...)
+	}
+	d.add(movedTable(h), commitTable(h), notes, verdict{Lines: paragraph{historySummary(h)}})
+	return d
+}
+
+// HistoryPage has a chart for each benchmark.
+func HistoryPage(h *history.History, machine human.Table) Document {
+	d := Document{Title: "History"}
+	d.add(verdict{Lines: paragraph{historySummary(h)}})
+	if len(h.Commits) == 0 {
+		return d
+	}
+	first, last := h.Commits[0], h.Commits[len(h.Commits)-1]
+	d.Title = fmt.Sprintf("History from %s to %s", short(first.Hash), short(last.Hash))
+	const note = "Each chart runs from %s to %s, and up from zero. The ends and the steps are measured. A dashed line is drift, " +
+		"which no one commit accounts for. Pick a dot to see a step's commit and lines. A square marks a change to the benchmark itself."
+	moved := curves{figure: figure{"What moved", fmt.Sprintf(note, first.Date, last.Date)}}
+	var still curves
+	for _, b := range benchmarksOf(h) {
+		for _, row := range b {
+			if row.Moved() {
+				moved.Curves = append(moved.Curves, curveOf(h, row))
+			} else if row.Unit == record.TimeUnit {
+				still.Curves = append(still.Curves, curveOf(h, row))
+			}
 		}
 	}
-	fmt.Fprintf(&points, " %g,%g", right, c.Y(len(c.Values)-1))
-	return points.String()
+	if d.add(moved); len(still.Curves) > 0 {
+		d.add(fold{fmt.Sprintf("The other benchmarks (%d)", len(still.Curves)), []block{still}})
+	}
+	d.add(commitTable(h), append(historyNotes(h), h.Ends.Warnings...), heading("Machine"), table{Table: machine})
+	return d
 }
 
-// Write writes the page.
-func (h History) Write(w io.Writer) error { return templates().ExecuteTemplate(w, "history.html", h) }
+func stepChange(s record.Step) string {
+	if s.Unit == record.TimeUnit {
+		return Change(stats.Stored(s.Change).Value)
+	}
+	return fmt.Sprintf("%s → %s %s", formatValue(s.Old, s.Unit), formatValue(s.New, s.Unit), s.Unit)
+}
+
+// stepsOf lists a benchmark's steps by commit, in every unit.
+func stepsOf(h *history.History, b benchmark) string {
+	var parts []string
+	for at, commit := range h.Commits {
+		var changes []string
+		for _, row := range b {
+			for _, step := range row.Steps {
+				if step.At == at {
+					changes = append(changes, stepChange(step.Step))
+				}
+			}
+		}
+		if len(changes) > 0 {
+			parts = append(parts, short(commit.Hash)+" "+strings.Join(changes, ", "))
+		}
+	}
+	for _, row := range b {
+		if drift := h.Drift(row); drift != 1 {
+			parts = append(parts, strings.TrimSuffix("drift "+Change(drift)+" "+row.Unit, " "+record.TimeUnit))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func movedTable(h *history.History) table {
+	t := human.Table{Header: []string{"benchmark", "old", "new", "change", "interval", "allocs/op", "steps"}, Align: "lrrrrrl"}
+	for _, b := range benchmarksOf(h) {
+		if !b.moved() {
+			continue
+		}
+		times, allocs := []string{"-", "-", "-", "-"}, ""
+		if timed := b.in(record.TimeUnit); timed.HasEnds() {
+			ratio := stats.Stored(timed.Change)
+			times = []string{human.Seconds(timed.Old), human.Seconds(timed.New), Change(ratio.Value), changeInterval(ratio)}
+		} else if len(timed.Steps) > 0 {
+			values := h.Values(timed)
+			first, last := values[0], values[len(values)-1]
+			times = []string{human.Seconds(first), human.Seconds(last), Change(last / first), "by its steps"}
+		}
+		if counted := b.in(record.AllocsUnit); counted.Verdict.IsDifference() {
+			allocs = formatCount(counted.Old) + " → " + formatCount(counted.New)
+		}
+		t.Add(slices.Concat([]string{b[0].Name}, times, []string{allocs, stepsOf(h, b)})...)
+	}
+	return table{Table: t}
+}
+
+// commitTable names each commit that has steps, with the line that its largest step is most due to.
+func commitTable(h *history.History) table {
+	t := human.Table{Header: []string{"commit", "steps", "subject", "first line"}, Align: "lrll"}
+	for _, c := range h.Commits {
+		if len(c.Steps) == 0 {
+			continue
+		}
+		place := ""
+		if at := slices.IndexFunc(c.Steps, func(s record.Step) bool { return len(s.Lines) > 0 }); at >= 0 {
+			place = c.Steps[at].Lines[0].Place
+		}
+		t.Add(short(c.Hash), human.Int(len(c.Steps)), fmt.Sprintf("%.72s", c.Subject), place)
+	}
+	return table{Table: t.WithoutBlankEnd()}
+}
+
+// historyNotes name the commits that were bridged, and those that touched the benchmarks themselves.
+func historyNotes(h *history.History) (notes list) {
+	for _, c := range h.Commits {
+		if c.Failure != "" {
+			notes = append(notes, fmt.Sprintf("%s does not build, and is bridged: %s", short(c.Hash), c.Failure))
+		}
+		for _, kind := range []record.MarkKind{record.Added, record.Removed, record.Edited, record.Failed} {
+			var names []string
+			for _, mark := range c.Marks {
+				if mark.Kind == kind {
+					names = append(names, mark.Name)
+				}
+			}
+			if len(names) > 0 {
+				notes = append(notes, human.Line(fmt.Sprintf("%s: %s %s", short(c.Hash), kind, human.List(names))))
+			}
+		}
+	}
+	return notes
+}
+
+// historySummary counts the commits and the benchmarks that moved.
+func historySummary(h *history.History) string {
+	var timed, stepped, moved, undecided, uncompared int
+	for _, c := range h.Commits {
+		timed += min(1, len(c.Reached))
+		stepped += min(1, len(c.Steps))
+	}
+	all := benchmarksOf(h)
+	for _, b := range all {
+		if !slices.ContainsFunc(b, (*history.Row).HasEnds) {
+			uncompared++
+		}
+		if b.moved() {
+			moved++
+		} else if b.in(record.TimeUnit).Verdict == record.Undecided {
+			undecided++
+		}
+	}
+	summary := fmt.Sprintf("%s: %d reached a benchmark, and %d made a step. Of %s, %d moved, and %d were too noisy to tell.",
+		human.Plural(max(0, len(h.Commits)-1), "commit"), timed, stepped, human.Plural(len(all), "benchmark"), moved, undecided)
+	if h.Interrupted {
+		summary += " Interrupted: these are the commits so far, and the ends are not measured."
+	} else if uncompared > 0 {
+		summary += fmt.Sprintf(" Drift is not known for %d that the two ends do not have alike.", uncompared)
+	}
+	return summary
+}

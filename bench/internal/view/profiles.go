@@ -1,96 +1,58 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 
-	"github.com/tourbench/tourbench/bench/internal/profile"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A pageProfile is a profile as the flame graph's script reads it.
-type pageProfile struct {
-	Title   string     `json:"title"`
-	Kind    string     `json:"kind"`
-	Root    *pageFrame `json:"root"`
-	Lines   [][]string `json:"lines"`
-	PerCall float64    `json:"perCall"` // nanoseconds or bytes; 0 if it is not known
-	Base    int        `json:"base"`    // the profile to set it against at first, or -1
+// listed is the most functions or lines of a profile in a table.
+const listed = 10
+
+// Profiles lists the hottest functions and lines of each profile of a run, and its files in a folder.
+func Profiles(r *record.Run, dir string) (d Document) {
+	for _, p := range r.Profiles {
+		stem := filepath.Join(dir, ProfileStem(p))
+		d.add(functionTable(p), lineTable(p), paragraph{"flame graph: " + stem + ".html", "for pprof:   " + stem + ".pprof"})
+	}
+	return d
 }
 
-type pageFrame struct {
-	Name     string       `json:"name"`
-	Value    int64        `json:"value"`
-	Library  bool         `json:"library,omitempty"`
-	Children []*pageFrame `json:"children,omitempty"`
-}
-
-// newPageProfile takes the cost of a call from the figures if they have it. They may be nil.
-func newPageProfile(p runfile.Profile, f *Figures, suffix string) pageProfile {
-	what := map[string]string{runfile.CPU: "CPU", runfile.Alloc: "allocations"}[p.Kind]
-	page := pageProfile{
-		Title: fmt.Sprintf("%s on %s, %s%s", p.Strategy, p.Workload, what, suffix), Kind: p.Kind,
-		Root: newPageFrame(p.Root), Lines: LinesTable(p).Rows, PerCall: p.PerCall, Base: -1,
-	}
-	page.Root.Name, page.Root.Library = p.Strategy, false
-	page.Root.dropPlumbing()
-	if f == nil {
-		return page
-	}
-	if row := f.Of(p.Workload).Row(p.Strategy); row != nil && p.Kind == runfile.CPU {
-		page.PerCall = 1e9 * row.Time.Value
-	} else if row != nil {
-		page.PerCall = row.middle(func(s runfile.Sample) float64 { return s.Bytes })
-	}
-	return page
-}
-
-func newPageFrame(f *runfile.Frame) *pageFrame {
-	frame := &pageFrame{Name: f.Name, Value: f.Value, Library: !profile.IsOwn(f.Name)}
-	for _, child := range f.Children {
-		frame.Children = append(frame.Children, newPageFrame(child))
-	}
-	return frame
-}
-
-// dropPlumbing takes out the frames at the top that only hand the call on, so that the graph starts where the work does.
-func (f *pageFrame) dropPlumbing() {
-	for at := 0; at < len(f.Children); {
-		if child := f.Children[at]; child.onlyHandsOn() {
-			f.Children = slices.Replace(f.Children, at, at+1, child.Children...)
-		} else {
-			at++
+func functionTable(p record.Profile) table {
+	own, cumulative := map[string]int64{}, map[string]int64{}
+	var visit func(frames []*record.Frame)
+	visit = func(frames []*record.Frame) {
+		for _, f := range frames { // recursion is folded, so no frame lies under a namesake
+			own[f.Name] += f.Own()
+			cumulative[f.Name] += f.Value
+			visit(f.Children)
 		}
 	}
-	// Frames that have come up from different callers may now be namesakes.
-	f.Children = merged(f.Children)
-}
+	visit(withoutPlumbing(p.Root.Children))
+	share := func(value int64) string { return percent(float64(value) / float64(max(1, p.Root.Value))) }
+	names := slices.SortedFunc(maps.Keys(own), func(a, b string) int { return cmp.Or(cmp.Compare(own[b], own[a]), cmp.Compare(a, b)) })
 
-func (f *pageFrame) onlyHandsOn() bool {
-	const nearlyAll = 0.93
-	return slices.ContainsFunc(f.Children, func(child *pageFrame) bool {
-		return !child.Library && float64(child.Value) >= nearlyAll*float64(f.Value)
-	}) &&
-		f.own() <= f.Value/50
-}
-
-func (f *pageFrame) own() int64 {
-	own := f.Value
-	for _, child := range f.Children {
-		own -= child.Value
+	t := table{Title: fmt.Sprintf("The hottest functions of %s on %s, in the %s profile:", p.Strategy, p.Workload, p.Kind)}
+	t.Header, t.Align = []string{"own", "cumulative", "function"}, "rrl"
+	for _, name := range names[:min(listed, len(names))] {
+		t.Add(share(own[name]), share(cumulative[name]), name)
 	}
-	return own
+	if p.Kind == record.CPU {
+		t.Note = fmt.Sprintf("Allocation and collection take %s, of %s.", share(p.Root.Allocating()), human.Plural(int(p.Samples), "sample"))
+	}
+	return t
 }
 
-func merged(frames []*pageFrame) (distinct []*pageFrame) {
-	for _, frame := range frames {
-		at := slices.IndexFunc(distinct, func(other *pageFrame) bool { return other.Name == frame.Name })
-		if at < 0 {
-			distinct = append(distinct, frame)
-			continue
-		}
-		distinct[at].Value += frame.Value
-		distinct[at].Children = merged(append(distinct[at].Children, frame.Children...))
+func lineTable(p record.Profile) table {
+	t := table{Title: "The hottest lines, each with what it spent in Go's runtime and library:"}
+	t.Header, t.Align = []string{"share", "line", "source"}, "rll"
+	for _, line := range p.Lines[:min(listed, len(p.Lines))] {
+		t.Add(percent(line.Share), fmt.Sprintf("%s:%d", line.File, line.Line), cmp.Or(line.Source, "in "+line.Function+"; the source is not here"))
 	}
-	return distinct
+	return t
 }

@@ -7,40 +7,38 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/tourbench/tourbench/bench/internal/chart"
-	"github.com/tourbench/tourbench/bench/internal/runfile"
+	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A Scaling is how one contender's time grows with the size of its input: about as size^Exponent.
-type Scaling struct {
-	Problem   string  `json:"problem"`
-	Contender string  `json:"contender"`
-	Sizes     [2]int  `json:"sizes"`
-	Exponent  float64 `json:"exponent"`      // fitted to all the sizes
-	Last      float64 `json:"last_exponent"` // between the two largest, where fixed costs matter least
+// A scaling is how one contender's time grows with the size of its input: about as size^Exponent.
+type scaling struct {
+	Contender string
+	Sizes     [2]int
+	Exponent  float64 // fitted to all the sizes
+	Last      float64 // between the two largest, where fixed costs matter least
 }
 
-// A Crossing is the size from which one contender is faster than another.
-type Crossing struct {
-	Problem string  `json:"problem"`
-	Faster  string  `json:"faster"`
-	Slower  string  `json:"slower"`
-	Size    float64 `json:"size"`    // interpolated
-	Between [2]int  `json:"between"` // the measured sizes on either side
+// A crossing is the size from which one contender is faster than another.
+type crossing struct {
+	Problem string
+	Faster  string
+	Slower  string
+	Size    float64 // interpolated
+	Between [2]int  // the measured sizes on either side
 }
 
-// bySize returns the standings of a problem that scales, from the smallest size up.
-func (f *Figures) bySize(p *runfile.Problem) []*Standings {
-	sized := slices.DeleteFunc(f.of(p), func(s *Standings) bool { return !p.Scales || s.Size == 0 })
-	slices.SortStableFunc(sized, func(a, b *Standings) int { return a.Size - b.Size })
-	return slices.CompactFunc(sized, func(a, b *Standings) bool { return a.Size == b.Size })
+// bySize returns the tables of a problem that scales, from the smallest size up.
+func (p part) bySize() []*stats.Table {
+	sized := slices.DeleteFunc(slices.Clone(p.tables), func(s *stats.Table) bool { return !p.Scales || s.Size == 0 })
+	slices.SortStableFunc(sized, func(a, b *stats.Table) int { return a.Size - b.Size })
+	return slices.CompactFunc(sized, func(a, b *stats.Table) bool { return a.Size == b.Size })
 }
 
-func (f *Figures) scalingSeries(p *runfile.Problem) (all []chart.Series) {
-	for _, name := range f.contenders(p) {
-		series := chart.Series{Name: name}
-		for _, s := range f.bySize(p) {
+func (p part) scalingSeries() (all []Series) {
+	for _, name := range p.contenders() {
+		series := Series{Name: name}
+		for _, s := range p.bySize() {
 			if row := s.Row(name); row != nil {
 				series.X, series.Y = append(series.X, float64(s.Size)), append(series.Y, row.Time.Value)
 			}
@@ -52,13 +50,14 @@ func (f *Figures) scalingSeries(p *runfile.Problem) (all []chart.Series) {
 	return all
 }
 
-func (f *Figures) scalingChart(p *runfile.Problem) chart.Chart {
-	return chart.Chart{XLabel: "size", YLabel: "time of a call", YFormat: human.Seconds, LogX: true, Series: f.scalingSeries(p)}
+func (p part) scalingChart() Chart {
+	const note = "Both axes are logarithmic, so a line's slope is its exponent, and a contender overtakes another where their lines cross."
+	return Chart{figure: figure{"Scaling", note}, XLabel: "size", YLabel: "time of a call", YFormat: roundSeconds, LogX: true, Series: p.scalingSeries()}
 }
 
-// Scalings fits a line to the logarithms of each contender's sizes and times.
-func (f *Figures) Scalings(p *runfile.Problem) (all []Scaling) {
-	for _, series := range f.scalingSeries(p) {
+// scalings fits a line to the logarithms of each contender's sizes and times.
+func (p part) scalings() (all []scaling) {
+	for _, series := range p.scalingSeries() {
 		var x, y []float64
 		for i := range series.X {
 			x, y = append(x, math.Log(series.X[i])), append(y, math.Log(series.Y[i]))
@@ -66,18 +65,18 @@ func (f *Figures) Scalings(p *runfile.Problem) (all []Scaling) {
 		last := len(x) - 1
 		_, slope := stat.LinearRegression(x, y, nil, false)
 		sizes := [2]int{int(series.X[0]), int(series.X[last])}
-		all = append(all, Scaling{p.Name, series.Name, sizes, slope, (y[last] - y[last-1]) / (x[last] - x[last-1])})
+		all = append(all, scaling{series.Name, sizes, slope, (y[last] - y[last-1]) / (x[last] - x[last-1])})
 	}
 	return all
 }
 
-// Crossings finds where two contenders change places. The difference must be real on both sides of it.
-func (f *Figures) Crossings(p *runfile.Problem) (all []Crossing) {
-	names := f.contenders(p)
+// crossings finds where two contenders change places. The difference must be real on both sides of it.
+func (p part) crossings() (all []crossing) {
+	names := p.contenders()
 	for i, a := range names {
 		for _, b := range names[i+1:] {
 			var lastSize, lastLead float64
-			for _, s := range f.bySize(p) {
+			for _, s := range p.bySize() {
 				if s.Row(a) == nil || s.Row(b) == nil {
 					continue
 				}
@@ -87,7 +86,7 @@ func (f *Figures) Crossings(p *runfile.Problem) (all []Crossing) {
 				}
 				size, lead := float64(s.Size), math.Log(gain.Value)
 				if lead*lastLead < 0 {
-					c := Crossing{p.Name, b, a, lastSize * math.Pow(size/lastSize, lastLead/(lastLead-lead)), [2]int{int(lastSize), s.Size}}
+					c := crossing{p.Name, b, a, lastSize * math.Pow(size/lastSize, lastLead/(lastLead-lead)), [2]int{int(lastSize), s.Size}}
 					if lead < 0 {
 						c.Faster, c.Slower = a, b
 					}
@@ -100,25 +99,25 @@ func (f *Figures) Crossings(p *runfile.Problem) (all []Crossing) {
 	return all
 }
 
-func (c Crossing) String() string {
+func (c crossing) String() string {
 	return fmt.Sprintf("In %s, %s overtakes %s at a size of about %s (interpolated between %s and %s).",
 		c.Problem, c.Faster, c.Slower, human.Int(int64(math.Round(c.Size))), human.Int(c.Between[0]), human.Int(c.Between[1]))
 }
 
-func (f *Figures) scalingSection(p *runfile.Problem) Section {
+func (p part) scalingTable() table {
 	t := human.Table{Header: []string{"strategy", "sizes", "fitted exponent", "at the largest sizes"}, Align: "llrr"}
-	for _, s := range f.Scalings(p) {
+	for _, s := range p.scalings() {
 		t.Add(s.Contender, human.Int(s.Sizes[0])+" to "+human.Int(s.Sizes[1]), fmt.Sprintf("%.2f", s.Exponent), fmt.Sprintf("%.2f", s.Last))
 	}
-	return Section{"How " + p.Name + " scales: time grows as the size to this power", t}
+	return table{Title: "How " + p.Name + " scales: time grows as the size to this power", Table: t}
 }
 
-// processorSection sets each benchmark on more processors against itself on the fewest.
-func (f *Figures) processorSection(p *runfile.Problem) Section {
+// processorTable sets each benchmark on more processors against itself on the fewest.
+func (p part) processorTable() table {
 	t := human.Table{Header: []string{"benchmark", "processors", "gain", "interval"}, Align: "llrl"}
-	for _, s := range f.of(p) {
-		fewest := map[string]*Row{}
-		for _, row := range slices.SortedStableFunc(slices.Values(s.Rows), func(a, b *Row) int { return a.Threads - b.Threads }) {
+	for _, s := range p.tables {
+		fewest := map[string]*stats.Row{}
+		for _, row := range slices.SortedStableFunc(slices.Values(s.Rows), func(a, b *stats.Row) int { return a.Threads - b.Threads }) {
 			base := fewest[row.Benchmark]
 			switch {
 			case row.Benchmark == "":
@@ -126,9 +125,9 @@ func (f *Figures) processorSection(p *runfile.Problem) Section {
 				fewest[row.Benchmark] = row
 			default:
 				gain := s.Gain(base, row)
-				t.Add(row.Benchmark, fmt.Sprintf("%d over %d", row.Threads, base.Threads), gain.String(), gain.Interval())
+				t.Add(row.Benchmark, fmt.Sprintf("%d over %d", row.Threads, base.Threads), Gain(gain), ratioInterval(gain.Estimate))
 			}
 		}
 	}
-	return Section{"The gain from more processors", t}
+	return table{Title: "The gain from more processors", Table: t}
 }

@@ -1,13 +1,18 @@
 package reach
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
 )
@@ -17,10 +22,18 @@ type inputs struct {
 	local  []string          // the packages whose listing is needed
 	source map[string]string // their Go files
 	opaque map[string]string // whatever the listing cannot account for
+
+	files            map[string]bool // that are compiled or embedded
+	runsPrograms     bool            // a local package imports os/exec
+	interfaceMethods map[string]bool // that the local packages declare
 }
 
+// standardMethods are those that the standard library looks for in a value of any type.
+var standardMethods = strings.Fields(`String GoString Error Format Unwrap Is As LogValue Scan Value Read Write Close ReadFrom WriteTo
+	MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalBinary UnmarshalBinary MarshalXML UnmarshalXML GobEncode GobDecode IsZero`)
+
 func describe(ctx context.Context, tests *build.Tests) (inputs, error) {
-	b := inputs{source: map[string]string{}, opaque: map[string]string{}}
+	b := inputs{source: map[string]string{}, opaque: map[string]string{}, files: map[string]bool{}, interfaceMethods: map[string]bool{}}
 	packages, err := tests.Dependencies(ctx)
 	if err != nil {
 		return b, err
@@ -36,6 +49,7 @@ func describe(ctx context.Context, tests *build.Tests) (inputs, error) {
 			b.opaque["the default of GODEBUG"] = p.DefaultGODEBUG
 			continue
 		case p.IsLocal():
+			b.runsPrograms = b.runsPrograms || slices.Contains(p.Imports, "os/exec")
 			if err := b.addLocal(p); err != nil {
 				return b, err
 			}
@@ -58,6 +72,8 @@ func (b inputs) addLocal(p build.Dependency) error {
 			if err != nil {
 				return err
 			}
+			b.files[filepath.Join(p.Dir, name)] = true
+			b.addInterfaces(name, data)
 			into[shortName(p.Path())+"/"+name] += fmt.Sprintf("%x", sha256.Sum256(data))
 		}
 		return nil
@@ -71,6 +87,25 @@ func (b inputs) addLocal(p build.Dependency) error {
 		return err
 	}
 	return add(b.source, p.GoFiles)
+}
+
+func (b inputs) addInterfaces(name string, source []byte) {
+	if filepath.Ext(name) != ".go" || !bytes.Contains(source, []byte("interface")) {
+		return
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
+	if err != nil { // it will not build either
+		return
+	}
+	for node := range ast.Preorder(file) {
+		if declared, ok := node.(*ast.InterfaceType); ok {
+			for _, method := range declared.Methods.List {
+				for _, name := range method.Names {
+					b.interfaceMethods[name.Name] = true
+				}
+			}
+		}
+	}
 }
 
 func isTestFile(name string) bool {

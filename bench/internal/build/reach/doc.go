@@ -9,7 +9,8 @@
 //
 // Both sides are walked in step from a benchmark's function. The walk follows every reference, taken
 // or not, so a rare path counts like a common one. A type that is put into an interface brings all
-// its methods, since any of them may be called through it. What init or TestMain can reach counts
+// its methods, since any of them may be called through it. A generic type brings only those that some interface has.
+// What init or TestMain can reach counts
 // for every benchmark.
 //
 // What the listing cannot show is a doubt, and a doubt means that everything is timed: assembly, C,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,18 +14,21 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 )
 
 // A Change is the difference between two checkouts.
 type Change struct {
 	tops  [2]string
 	Files []string // from the top
+	// IsMentioned reports whether the tests have the name of a file in them, if it is set.
+	IsMentioned func(name string) bool
 }
 
 // Between compares the files under two folders.
 func Between(before, after string) *Change {
 	tops := [2]string{before, after}
-	return &Change{tops, changedFiles(tops, "")}
+	return &Change{tops: tops, Files: changedFiles(tops, "")}
 }
 
 // A Reach is what a change can do to the benchmarks of one package.
@@ -33,6 +37,8 @@ type Reach struct {
 	doubt    string // why everything must be timed
 	programs [2]program
 	roots    []string // the packages that can hold benchmarks
+
+	interfaceMethods map[string]bool
 }
 
 // Doubt is a Reach under which everything is timed.
@@ -63,6 +69,13 @@ func (r *Reach) find(ctx context.Context, tests [2]*build.Tests) error {
 	if r.doubt = firstDifference(builds[0].opaque, builds[1].opaque); r.doubt != "" {
 		return nil
 	}
+	if r.doubt = r.change.outsideBuild(builds); r.doubt != "" {
+		return nil
+	}
+	r.interfaceMethods = builds[1].interfaceMethods
+	for _, name := range standardMethods {
+		r.interfaceMethods[name] = true
+	}
 	if firstDifference(builds[0].source, builds[1].source) == "" {
 		return nil
 	}
@@ -84,6 +97,26 @@ func (r *Reach) find(ctx context.Context, tests [2]*build.Tests) error {
 	return nil
 }
 
+// outsideBuild names a changed file that is not built into the tests, and that they may still use: by its name, or as a program.
+func (c *Change) outsideBuild(builds [2]inputs) (doubt string) {
+	for _, name := range c.Files {
+		isBuiltIn := builds[0].files[filepath.Join(c.tops[0], name)] || builds[1].files[filepath.Join(c.tops[1], name)]
+		switch {
+		case isBuiltIn:
+		case c.IsMentioned != nil && c.IsMentioned(path.Base(name)):
+			return name + " changed, and the tests name it"
+		case builds[1].runsPrograms && path.Ext(name) == ".go" && !isTestFile(path.Base(name)):
+			return name + " changed, and may be part of a program that the tests run"
+		}
+	}
+	return ""
+}
+
+// IsOnlyInTests reports whether nothing changed but test files.
+func (c *Change) IsOnlyInTests() bool {
+	return len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(name string) bool { return !isTestFile(path.Base(name)) && !paperwork.MatchString(name) })
+}
+
 func bothSides(do func(side int) error) error {
 	var both errgroup.Group
 	for side := range 2 {
@@ -102,7 +135,7 @@ func (r *Reach) changeAtStart(local []string) string {
 		starts = append(starts, root+"..inittask", root+".TestMain")
 	}
 	for _, start := range starts {
-		if function, changed := firstChange(r.programs, start); changed {
+		if function, changed := r.firstChange(start); changed {
 			return fmt.Sprintf("%s changed, which runs at the start", shortName(strings.Replace(function, "..inittask", ".init", 1)))
 		}
 	}
@@ -128,13 +161,13 @@ func (r *Reach) Watching(side int, run func()) {
 	}
 }
 
-// Reaches reports whether the change can touch a benchmark, and why or why not.
-func (r *Reach) Reaches(benchmark string) (reached bool, reason string) {
+// Reaches says whether the change can touch a benchmark, and why or why not.
+func (r *Reach) Reaches(benchmark string) (expected sampler.Expectation, reason string) {
 	switch {
 	case r.doubt != "":
-		return true, r.doubt
+		return sampler.Unknown, r.doubt
 	case r.roots == nil:
-		return false, "no file of the build changed"
+		return sampler.Unchanged, "no file of the build changed"
 	}
 	top, _, _ := strings.Cut(benchmark, "/")
 	for _, root := range r.roots {
@@ -142,12 +175,20 @@ func (r *Reach) Reaches(benchmark string) (reached bool, reason string) {
 		if r.programs[0][name] == nil && r.programs[1][name] == nil {
 			continue
 		}
-		if function, changed := firstChange(r.programs, name); changed {
-			return true, shortName(function) + " changed"
+		if function, changed := r.firstChange(name); changed {
+			return sampler.Changed, shortName(function) + " changed"
 		}
-		return false, "no machine code within reach changed"
+		return sampler.Unchanged, "no machine code within reach changed"
 	}
-	return true, "its function was not found"
+	return sampler.Unknown, "its function was not found"
+}
+
+// ReachesAny reports whether any benchmark needs timing.
+func (r *Reach) ReachesAny() bool {
+	return r.doubt != "" || slices.ContainsFunc(r.functions(), func(name string) bool {
+		expected, _ := r.Reaches(name)
+		return expected != sampler.Unchanged
+	})
 }
 
 // functions lists the benchmark functions of either side, less the word Benchmark.
@@ -165,17 +206,6 @@ func (r *Reach) functions() []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
-
-// Unreached lists the benchmark functions that are known to be out of reach.
-func (r *Reach) Unreached() []string {
-	return slices.DeleteFunc(r.functions(), func(name string) bool {
-		reached, _ := r.Reaches(name)
-		return reached
-	})
-}
-
-// ReachesAny reports whether any benchmark needs timing.
-func (r *Reach) ReachesAny() bool { return r.doubt != "" || len(r.Unreached()) < len(r.functions()) }
 
 // symbolPrefix is how the names of a package's symbols start: with the dots of its last element escaped.
 func symbolPrefix(path string) string {

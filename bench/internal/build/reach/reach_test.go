@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tourbench/tourbench/bench/internal/build"
+	"github.com/tourbench/tourbench/bench/internal/sampler"
 )
 
 var module = map[string]string{
@@ -54,6 +55,14 @@ func (n Name) String() string { return n.text + "!" }
 
 func Print(value any) string { return fmt.Sprint(value) }
 
+type Box[T any] struct{ v []T }
+
+//go:noinline
+func (b *Box[T]) Get() T { return b.v[17] }
+
+//go:noinline
+func (b *Box[T]) Put(v T) { b.v = append(b.v, v) }
+
 func List() []string { return []string{"a", "b", logo} }
 `,
 	"inner/inner.go": "package inner\n\nfunc Twice(i int) int { return 2 * i }\n",
@@ -67,6 +76,17 @@ func BenchmarkLookup(b *testing.B) { b.N = Lookup(b.N) }
 func BenchmarkRare(b *testing.B)   { b.Run("sub", func(b *testing.B) { b.N = Rare(b.N) }) }
 func BenchmarkPrint(b *testing.B)  { b.N = len(Print(Name{"n"})) }
 func BenchmarkList(b *testing.B)   { sink = List() }
+
+func BenchmarkGet(b *testing.B) { b.N = new(Box[int]).Get() }
+func BenchmarkPut(b *testing.B) { new(Box[int]).Put(b.N) }
+
+func TestMain(m *testing.M) {
+	prepare()
+	m.Run()
+}
+
+//go:noinline
+func prepare() { print(19) }
 
 var point *Point
 
@@ -107,7 +127,7 @@ func TestWhatAnEditReaches(t *testing.T) {
 	testsIn := func(dir string) *build.Tests {
 		return scratch.Tests(build.Target{Dir: dir}, build.Package{ImportPath: "example.com/lib.v2", Dir: dir})
 	}
-	const all = "List Lookup Move Print Rare"
+	const all = "Get List Lookup Move Print Put Rare"
 	before := writeModule(t, module)
 	for name, edit := range map[string]struct{ file, from, to, want string }{
 		"a document":            {"README.md", "About", "All about", ""},
@@ -123,6 +143,8 @@ func TestWhatAnEditReaches(t *testing.T) {
 		"a method behind any":   {"lib.go", `"!"`, `"?"`, "Print"},
 		"a new assertion":       {"lib.go", "func Print", "func (n Name) Error() string { return `` }\nfunc Print", "Print"},
 		"the benchmark itself":  {"lib_test.go", "Lookup(b.N)", "Lookup(b.N + 1)", "Lookup"},
+		"a generic method":      {"lib.go", "v[17]", "v[18]", "Get"},
+		"what TestMain calls":   {"lib_test.go", "print(19)", "print(20)", all},
 		"what init calls":       {"lib.go", "return 7", "return 8", all},
 		"a new init":            {"inner/inner.go", "func Twice", "func init() { println() }\nfunc Twice", all},
 		"an embedded file":      {"logo.md", "A logo", "A Logo", all},
@@ -136,7 +158,7 @@ func TestWhatAnEditReaches(t *testing.T) {
 		r := Between(before, after).Into(t.Context(), [2]*build.Tests{testsIn(before), testsIn(after)})
 		var got []string
 		for benchmark := range strings.FieldsSeq(all) {
-			if reached, _ := r.Reaches(benchmark + "/sub"); reached {
+			if expected, _ := r.Reaches(benchmark + "/sub"); expected != sampler.Unchanged {
 				got = append(got, benchmark)
 			}
 		}

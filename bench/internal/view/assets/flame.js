@@ -63,6 +63,27 @@
     fillTable(byId("changes"), rows, (column) => column > 0);
   }
 
+  const linesOf = (profile, frame) => (profile.lines ?? []).filter((line) => line.function === frame.name);
+
+  // showSource lists the function in focus. At first that is the hottest, whole, if its source was at hand.
+  function showSource(profile, focus) {
+    const listing = profile.listing ?? [];
+    let [title, lines] = ["The hottest lines", (profile.lines ?? []).slice(0, 10)];
+    if (listing.length > 0 && (focus === profile.root || focus.name === listing[0].function)) {
+      [title, lines] = [`The source of ${listing[0].function}`, listing];
+    } else if (linesOf(profile, focus).length > 0) {
+      [title, lines] = [`The hottest lines of ${focus.name}`, linesOf(profile, focus)];
+    }
+    const cost = (line) => {
+      if (!line.share) return "";
+      return profile.cycles ? (line.share * profile.cycles).toFixed(2) : percent(line.share);
+    };
+    const placeOf = (line) => `${line.file.split("/").at(-1)}:${line.line}`;
+    byId("source-title").textContent = title;
+    fillTable(byId("source-head"), [[profile.cycles ? `cycles/${profile.unit}` : "share", "line", "source"]], (column) => column === 0);
+    fillTable(byId("lines"), lines.map((line) => [cost(line), placeOf(line), line.source ?? ""]), (column) => column === 0);
+  }
+
   function draw() {
     const profile = profiles[byId("profile").value];
     const base = profiles[byId("base").value];
@@ -77,9 +98,27 @@
     const amount = (value) => (profile.kind === "cpu" ? `${(value / 1e6).toFixed(0)} ms` : `${(value / 2 ** 20).toFixed(1)} MiB`);
     const describe = (frame) => `${frame.name}: ${percent(frame.value / total)}, ${amount(frame.value)}`;
     const buttons = [];
+    const lineBoxes = [];
     let depth = 0;
 
-    function place(path, left, width) {
+    // placeLines opens a function into its lines, each as wide as its part of what they all cost.
+    function placeLines(frame, row, left, width) {
+      const lines = linesOf(profile, frame).sort((a, b) => a.line - b.line);
+      const all = lines.reduce((sum, line) => sum + line.share, 0);
+      for (const line of lines) {
+        const box = document.createElement("span");
+        box.className = "frame line";
+        box.textContent = `${line.line}: ${line.source ?? ""}`;
+        box.title = `${line.file}:${line.line}: ${percent(line.share)}\n${line.source ?? ""}`;
+        const boxWidth = (width * line.share) / all;
+        Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * boxWidth}%`, top: `${rowHeight * row}px` });
+        lineBoxes.push(box);
+        left += boxWidth;
+      }
+      return lines.length > 0;
+    }
+
+    function place(path, row, left, width) {
       const frame = path.at(-1);
       const name = path.length === 1 ? "" : frame.name;
       const change = base ? (now.get(name) - (before.get(name) ?? 0)) / Math.max(measure.now, measure.before) : 0;
@@ -87,35 +126,39 @@
       const button = document.createElement("button");
       button.type = "button";
       button.className = `frame ${trend}`;
-      button.classList.toggle("library", Boolean(base || frame.library));
+      const origin = path.some((caller) => caller.origin === "allocator") ? "allocator" : frame.origin;
+      if (base || origin) button.classList.add(base ? "library" : origin);
       button.classList.toggle("match", matches(frame));
       button.textContent = { more: "▲ ", less: "▼ ", "": "" }[trend] + frame.name;
       button.title = describe(frame);
-      Object.assign(button.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${rowHeight * (path.length - 1)}px` });
+      Object.assign(button.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${rowHeight * row}px` });
       button.onclick = () => {
         zoom = path;
         draw();
         byId("flame").children[path.length - 1].focus();
       };
       buttons.push(button);
-      depth = Math.max(depth, path.length);
       if (path.length < zoom.length) {
-        place(zoom.slice(0, path.length + 1), 0, 1);
+        place(zoom.slice(0, path.length + 1), row + 1, 0, 1);
         return;
       }
+      const callees = childrenOf(frame).reduce((sum, child) => sum + child.value, 0);
+      const isOpen = path.length === zoom.length || (width > 0.2 && callees < frame.value / 10);
+      if (path.length > 1 && isOpen && placeLines(frame, row + 1, left, width)) row++;
+      depth = Math.max(depth, row + 1);
       for (const child of childrenOf(frame)) {
         const childWidth = (width * child.value) / frame.value;
-        if (childWidth > 0.001) place([...path, child], left, childWidth);
+        if (childWidth > 0.001) place([...path, child], row + 1, left, childWidth);
         left += childWidth;
       }
     }
 
-    place([profile.root], 0, 1);
-    byId("flame").replaceChildren(...buttons);
+    place([profile.root], 0, 0, 1);
+    byId("flame").replaceChildren(...buttons, ...lineBoxes);
     byId("flame").style.height = `${rowHeight * depth}px`;
     const matched = (frame) => (matches(frame) ? frame.value : childrenOf(frame).reduce((sum, child) => sum + matched(child), 0));
-    byId("status").textContent = describe(zoom.at(-1)) + (query ? ` · the search matches ${percent(matched(profile.root) / total)}` : "");
-    fillTable(byId("lines"), profile.lines ?? [], () => false);
+    byId("status").textContent = describe(zoom.at(-1)) + (profile.samples && profile.kind === "cpu" ? ` · ${profile.samples.toLocaleString("en")} samples in all` : "") + (query ? ` · the search matches ${percent(matched(profile.root) / total)}` : "");
+    showSource(profile, zoom.at(-1));
     showDifference(profile, base);
   }
 

@@ -1,0 +1,111 @@
+package sampler
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/bench/internal/sampler/agent"
+	"github.com/tourbench/tourbench/bench/internal/stats"
+)
+
+// A slicePair is the same calls on both sides, at nearly the same moment.
+type slicePair [2]agent.Slice
+
+// pairSlices leaves out the slices without calls, such as the set-up before a loop.
+func pairSlices(results [2]agent.Result) (pairs []slicePair) {
+	var own [2]agent.Slices
+	for side, r := range results {
+		own[side] = slices.DeleteFunc(slices.Clone(r.Slices), func(s agent.Slice) bool { return s.Calls == 0 })
+	}
+	for k := range min(len(own[record.Old]), len(own[record.New])) {
+		pairs = append(pairs, slicePair{own[record.Old][k], own[record.New][k]})
+	}
+	return pairs
+}
+
+func nanosPerCall(s agent.Slice) float64 { return max(1, float64(s.Nanos)) / float64(s.Calls) }
+
+// typical returns the median ratio of some slices, and the old side's median seconds a call. It leaves out the
+// collections, which the two sides meet in different slices, unless little else is left.
+func typical(pairs []slicePair) (ratio, oldSeconds float64) {
+	kept := slices.DeleteFunc(slices.Clone(pairs), func(p slicePair) bool { return p[record.Old].Collecting || p[record.New].Collecting })
+	if 8*len(kept) < len(pairs) {
+		kept = pairs
+	}
+	ratios, olds := make([]float64, len(kept)), make([]float64, len(kept))
+	for i, p := range kept {
+		olds[i] = nanosPerCall(p[record.Old])
+		ratios[i] = nanosPerCall(p[record.New]) / olds[i]
+	}
+	return stats.Median(ratios), stats.Median(olds) / 1e9
+}
+
+// addHead fills in what a round's slices say.
+func addHead(round *record.Round, pairs []slicePair, headSlices int) {
+	if headSlices == 0 || 2*len(pairs) < headSlices {
+		return
+	}
+	headSlices = min(headSlices, len(pairs))
+	round.Head, round.HeadSeconds = typical(pairs[:headSlices])
+	if round.IsWhole {
+		round.ExcessError = math.Sqrt(totalVariance(pairs) + headVariance(pairs, headSlices))
+	}
+}
+
+// totalVariance is that of the logarithm of the ratio of the sums. It is how unevenly the sides share out their time among some blocks.
+func totalVariance(pairs []slicePair) float64 {
+	const blocks = 20
+	var totals [2]float64
+	for _, p := range pairs {
+		for side, slice := range p {
+			totals[side] += float64(slice.Nanos)
+		}
+	}
+	differences := make([]float64, blocks)
+	for k, p := range pairs {
+		differences[k*blocks/len(pairs)] += float64(p[record.New].Nanos)/totals[record.New] - float64(p[record.Old].Nanos)/totals[record.Old]
+	}
+	return blocks * stats.NoiseVariance(differences)
+}
+
+// headVariance is that of the logarithm of a head within one pair of processes. Later stretches as long as the head show it.
+func headVariance(pairs []slicePair, headSlices int) float64 {
+	const fewestBlocks, mostBlocks = 8, 40
+	size := max(1, min(headSlices, len(pairs)/fewestBlocks))
+	var logs []float64
+	for block := range slices.Chunk(pairs[:min(len(pairs)/size, mostBlocks)*size], size) {
+		ratio, _ := typical(block)
+		logs = append(logs, math.Log(ratio))
+	}
+	return stats.NoiseVariance(logs) * float64(size) / float64(headSlices)
+}
+
+// rewarming is the share by which a side is slower for having to refill the caches at the start of each turn.
+// It is 0 if there are too few turns to tell.
+func rewarming(own agent.Slices, slicesInATurn int) float64 {
+	byPlace := make([][]float64, slicesInATurn)
+	place := slicesInATurn
+	for _, s := range own {
+		if place++; s.OpensTurn {
+			place = 0
+		}
+		if place < slicesInATurn && s.Calls > 0 && !s.Collecting {
+			byPlace[place] = append(byPlace[place], nanosPerCall(s))
+		}
+	}
+	const fewestTurns = 40
+	if len(byPlace[slicesInATurn-1]) < fewestTurns {
+		return 0
+	}
+	var all, late float64
+	lateFrom := slicesInATurn * 2 / 3
+	for place, costs := range byPlace {
+		cost := stats.Median(costs)
+		all += cost / float64(slicesInATurn)
+		if place >= lateFrom {
+			late += cost / float64(slicesInATurn-lateFrom)
+		}
+	}
+	return all/late - 1
+}
