@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/cmd/bench/internal/picture"
+	"github.com/tourbench/tourbench/enumerators/picture"
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/human"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/cmd/bench/internal/picture"
+	"github.com/tourbench/tourbench/enumerators/picture"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/internal/console"
