@@ -36,6 +36,15 @@ func (e *TooFewError) Error() string {
 // Berlekamp-Massey runs modulo more and more primes, until the coefficients that they give satisfy
 // every term exactly. No shorter recurrence exists, since a Hankel determinant is not 0 modulo a prime.
 func Find(ctx context.Context, terms []*big.Int, first int) (Recurrence, error) {
+	return find(ctx, terms, first, minFurther)
+}
+
+// BestFit is Find for a short list. One term to spare is enough, so look at Further before you trust it.
+func BestFit(ctx context.Context, terms []*big.Int, first int) (Recurrence, error) {
+	return find(ctx, terms, first, 1)
+}
+
+func find(ctx context.Context, terms []*big.Int, first, spare int) (Recurrence, error) {
 	type images struct {
 		moduli      []uint64
 		polynomials [][]uint64
@@ -60,7 +69,7 @@ func Find(ctx context.Context, terms []*big.Int, first int) (Recurrence, error) 
 			continue
 		}
 		length := len(best.polynomials[0]) - 1
-		if len(terms) < 2*length+minFurther {
+		if len(terms) < 2*length+spare {
 			return Recurrence{}, &TooFewError{len(terms), 2*length + minFurther}
 		}
 		denominator := lift(best.moduli, best.polynomials)
