@@ -15,6 +15,8 @@ type Walk struct {
 	Rule    queen.Rule
 	Terms   int
 	Trapped bool // otherwise the figures are for the first Terms terms
+	// IsTerm says that the walk gives one term of its entry, which does not list its squares.
+	IsTerm bool
 
 	Last, Largest          int64
 	LargestIndex           int
@@ -71,9 +73,33 @@ func Leaps() []Walk {
 	}
 }
 
+// Blocks returns the walks that A336494 and A336576 describe: those of a king with a reach of 1, 2, and so on.
+func Blocks() (walks []Walk) {
+	moves, _ := Lookup("A336494")
+	lasts, _ := Lookup("A336576")
+	for i, count := range moves.Terms {
+		rule := queen.Rule{Piece: queen.King, Reach: int64(i + 1)}
+		walks = append(walks, Walk{ID: moves.ID, Rule: rule, Terms: int(count.Int64()) + 1, Trapped: true, Last: lasts.Terms[i].Int64(), IsTerm: true})
+	}
+	return walks
+}
+
+// Leapers returns the walks that A323469 counts: those of the (1,n)-leapers, from n = 2.
+func Leapers() (walks []Walk) {
+	lengths, _ := Lookup("A323469")
+	for i, count := range lengths.Terms[1:] {
+		rule := queen.Rule{Piece: queen.Piece(fmt.Sprint("1,", i+2)), Target: queen.Any}
+		walks = append(walks, Walk{ID: lengths.ID, Rule: rule, Terms: int(count.Int64()), Trapped: true, IsTerm: true})
+	}
+	return walks
+}
+
 // Check returns nil if got has the entry's listed terms and every published figure.
 func (w Walk) Check(got queen.Walk) error {
 	listed, _ := Lookup(w.ID)
+	if w.IsTerm {
+		listed.Terms = nil
+	}
 	for i, term := range listed.Terms[:min(len(listed.Terms), len(got.Terms))] {
 		if term.Int64() != got.Terms[i] {
 			return fmt.Errorf("a(%d) is %d, want %d", i+1, got.Terms[i], term)

@@ -24,6 +24,7 @@ import (
 var bitboard = &builtin{
 	Name:         "queen-bitboard",
 	Idea:         "a bitset a line, in tiles",
+	knowsBlocks:  true,
 	Improves:     "queen-sieve",
 	bytesPerTerm: 40,
 	newBoard:     func(_ context.Context, r Rule) board { return newBitBoard(r) },

@@ -55,18 +55,5 @@ func (b *mapBoard) slide(w *walker) {
 }
 
 func (b *mapBoard) jump(w *walker) {
-	for radius := int64(1); radius*radius <= w.best.key; radius++ {
-		for i := -radius; i < radius && w.ctx.Err() == nil; i++ {
-			for _, d := range [4]Point{{radius, i}, {-i, radius}, {-radius, -i}, {i, -radius}} {
-				p := w.at.plus(1, d)
-				w.Examined++
-				if !b.visited[p] && b.isTarget(p.Number()) {
-					w.offer(p)
-				}
-			}
-		}
-		if w.ctx.Err() != nil {
-			return
-		}
-	}
+	w.searchRings(func(p Point) bool { return !b.visited[p] && b.isTarget(p.Number()) })
 }

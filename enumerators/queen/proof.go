@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/tourbench/tourbench/enumerators/internal/primes"
 )
 
 // A Line is what the piece sees in one direction. With neither a Candidate nor a Blocker, it holds no prime.
@@ -22,27 +20,85 @@ type Line struct {
 // a candidate. A free jump has no lines. It passes over squares by the same algebra as the built-in strategies.
 func (w Walk) Lines() []Line {
 	rule, _ := w.Rule.Normal()
-	if rule.Piece.Leaps() {
-		return w.leapLines(rule)
-	}
-	var lines []Line
+	leaps, directions := rule.moves()
+	lines := w.leapLines(rule, leaps)
 	var visited lineIndex
-	for _, d := range rule.Piece.directions() {
-		r := ray{Locate(w.Terms[len(w.Terms)-1]), d}
-		line := Line{Direction: compassNames[slices.Index(compass, d)], Step: d}
-		blocker, t := visited.first(w.Terms, r, 1), int64(1)
-		for rule.Target == Prime && t < blocker && !primes.Is(uint64(r.at(t).Number())) {
-			t = r.firstPossible(t + 1)
+	for _, d := range directions {
+		lines = append(lines, w.slideLine(rule, d, &visited))
+	}
+	return lines
+}
+
+func (w Walk) slideLine(rule Rule, d Point, visited *lineIndex) Line {
+	r, isTarget := ray{Locate(w.Terms[len(w.Terms)-1]), d}, rule.targetTest()
+	line, limit := Line{Direction: nameOf(d), Step: d}, int64(endless)
+	if !rule.hasAlgebra(d) {
+		limit = horizon + 1
+	}
+	if rule.Reach > 0 {
+		limit = min(limit, rule.Reach+1)
+	}
+	blocker, t := w.blockerOn(r, visited), int64(1)
+	for t < min(blocker, limit) && !isTarget(r.at(t).Number()) {
+		if t++; rule.hasAlgebra(d) {
+			t = r.firstPossible(t)
 		}
-		switch {
-		case t < blocker:
-			line.Candidate, line.Distance = r.at(t).Number(), t
-			line.Reason = fmt.Sprintf("open to %d, %s", line.Candidate, away(t))
-		case blocker < endless:
-			line.Blocker, line.Distance = r.at(blocker).Number(), blocker
-			line.Reason = fmt.Sprintf("blocked by a(%d) = %d, %s", slices.Index(w.Terms, line.Blocker)+1, line.Blocker, away(blocker))
+	}
+	switch {
+	case t < min(blocker, limit):
+		line.Candidate, line.Distance = r.at(t).Number(), t
+		line.Reason = fmt.Sprintf("open to %d, %s", line.Candidate, away(t))
+	case blocker < limit:
+		line.Blocker, line.Distance = r.at(blocker).Number(), blocker
+		line.Reason = fmt.Sprintf("blocked by a(%d) = %d, %s", slices.Index(w.Terms, line.Blocker)+1, line.Blocker, away(blocker))
+	case limit < endless:
+		line.Reason = fmt.Sprintf("no target within %d squares", limit-1)
+	default:
+		line.Reason = r.whyNoPrime()
+	}
+	return line
+}
+
+// blockerOn returns the distance to the first visited square of a ray, or endless.
+func (w Walk) blockerOn(r ray, visited *lineIndex) int64 {
+	if slices.Contains(compass, r.d) {
+		return visited.first(w.Terms, r, 1)
+	}
+	nearest := int64(endless)
+	for _, term := range w.Terms {
+		at := Locate(term)
+		if t := at.plus(-1, r.from).dot(r.d) / r.d.dot(r.d); t > 0 && r.at(t) == at {
+			nearest = min(nearest, t)
+		}
+	}
+	return nearest
+}
+
+// leapLines are one square long. Of a king's whole block, only the targets get one.
+func (w Walk) leapLines(rule Rule, leaps []Point) (lines []Line) {
+	last, isTarget := Locate(w.Terms[len(w.Terms)-1]), rule.targetTest()
+	indices := map[int64]int{}
+	for _, d := range leaps {
+		indices[last.plus(1, d).Number()] = 0
+	}
+	for i, term := range w.Terms {
+		if _, isInReach := indices[term]; isInReach {
+			indices[term] = i + 1
+		}
+	}
+	for _, d := range leaps {
+		line, number := Line{Direction: nameOf(d), Step: d, Distance: 1}, last.plus(1, d).Number()
+		switch mayLand := rule.Target == PreferPrime || isTarget(number); {
+		case !mayLand && rule.Reach > 1:
+			continue
+		case indices[number] > 0:
+			line.Blocker, line.Reason = number, fmt.Sprintf("visited: a(%d) = %d", indices[number], number)
+		case !mayLand && rule.Own == nil:
+			line.Distance, line.Reason = 0, fmt.Sprintf("no %s: %d", rule.Target, number)
+		case !mayLand:
+			line.Distance, line.Reason = 0, fmt.Sprintf("no target: %d", number)
 		default:
-			line.Reason = r.whyNoPrime()
+			line.Candidate, line.Reason = number, fmt.Sprintf("open to %d", number)
 		}
 		lines = append(lines, line)
 	}

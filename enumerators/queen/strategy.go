@@ -17,15 +17,13 @@ type Info struct {
 	Idea string `json:"idea"`
 	// Improves names the strategy that it builds on.
 	Improves string `json:"improves,omitempty"`
-	// EveryRule says that Supports can judge any rule. Without it, a strategy is offered only the classic ones.
+	// EveryRule says that Supports can judge any rule. Without it, a strategy is offered only the classic ones:
+	// a queen, a rook, a bishop or a free jump, with no reach and no design, to primes or to any square.
 	EveryRule bool `json:"-"`
 }
 
 // IsOffered reports whether a strategy may be asked about a rule.
 func (info Info) IsOffered(r Rule) bool { return info.EveryRule || r.isClassic() }
-
-// isClassic is true of a piece that slides as far as it likes, to primes or to any square.
-func (r Rule) isClassic() bool { return !r.Piece.Leaps() && r.Target != PreferPrime }
 
 // Options say how far to walk.
 type Options struct {

@@ -17,6 +17,10 @@ type Outcome struct {
 	Trapped bool  `json:"trapped"`
 }
 
+func outcomeOf(w Walk) Outcome {
+	return Outcome{w.Rule.Start, len(w.Terms), w.Terms[len(w.Terms)-1], w.Trapped}
+}
+
 // surveyTiles is how many tiles a thread keeps from one walk for the next.
 const surveyTiles = 1 << 13
 
@@ -61,6 +65,14 @@ func surveyBlock(ctx context.Context, first Rule, terms int, boards []*bitBoard,
 			for i := taken.Add(1) - 1; i < int64(len(outcomes)); i = taken.Add(1) - 1 {
 				r := first
 				r.Start += i
+				if r.fitsBlockBoard() {
+					walk, err := bitboard.Walk(ctx, r, Options{Terms: terms})
+					if err != nil {
+						return err
+					}
+					outcomes[i] = outcomeOf(walk)
+					continue
+				}
 				if boards[thread] == nil || len(boards[thread].tiles) > surveyTiles {
 					boards[thread] = newBitBoard(r.boardRule())
 				}
@@ -68,12 +80,12 @@ func surveyBlock(ctx context.Context, first Rule, terms int, boards []*bitBoard,
 				if err != nil {
 					return err
 				}
-				walk, err := w.run(boards[thread], Options{})
+				walk, err := w.runOn(boards[thread], Options{})
 				if err != nil {
 					return err
 				}
 				boards[thread].undo(walk.Terms)
-				outcomes[i] = Outcome{r.Start, len(walk.Terms), walk.Terms[len(walk.Terms)-1], walk.Trapped}
+				outcomes[i] = outcomeOf(walk)
 			}
 			return nil
 		})

@@ -28,6 +28,7 @@ type board interface {
 type builtin struct {
 	Name, Idea, Improves string
 	bytesPerTerm         float64 // about, for the check of memory
+	knowsBlocks          bool    // it takes a blockBoard where one fits
 	newBoard             func(ctx context.Context, r Rule) board
 }
 
@@ -45,7 +46,10 @@ func (s *builtin) Walk(ctx context.Context, r Rule, o Options) (Walk, error) {
 	if err != nil {
 		return Walk{}, err
 	}
-	return w.run(s.newBoard(ctx, w.Rule.boardRule()), o)
+	if s.knowsBlocks && w.Rule.fitsBlockBoard() {
+		return w.runBlocks(o)
+	}
+	return w.runOn(s.newBoard(ctx, w.Rule.boardRule()), o)
 }
 
 // A candidate is a square on offer. The least key wins, and then the least number.
@@ -62,6 +66,8 @@ type walker struct {
 	directions []Point
 	leaps      []Point
 	lowest     bool
+	isTarget   func(number int64) bool
+	key        func(from, to Point) int64 // nil unless the rule has its own
 	at         Point
 	best       candidate
 	visited    lineIndex
@@ -72,14 +78,15 @@ func (s *builtin) newWalker(ctx context.Context, r Rule, o Options) (*walker, er
 	if err != nil {
 		return nil, err
 	}
-	if o.Terms < 0 || o.Terms > maxTerms {
+	if o.Terms < 0 || o.Terms > MostTerms {
 		return nil, errors.New("a walk has from 1 to 10^8 terms: ask for fewer")
 	}
 	if err := memory.Check(s.expectedBytes(r, o.Terms), 0); err != nil {
 		return nil, fmt.Errorf("%s cannot walk %d terms: %w; ask for fewer", s.Name, o.Terms, err)
 	}
 	w := &walker{ctx: ctx, limit: cmp.Or(o.Terms, r.DefaultTerms()), lowest: r.Pick == Lowest}
-	w.directions, w.leaps = r.Piece.directions(), r.Piece.leaps()
+	w.leaps, w.directions = r.moves()
+	w.isTarget, w.key = r.targetTest(), r.design().Key
 	w.Rule, w.Terms = r, make([]int64, 0, min(w.limit, 1<<10))
 	if r.Piece == Free {
 		w.Terms = make([]int64, 0, w.limit)
@@ -90,22 +97,33 @@ func (s *builtin) newWalker(ctx context.Context, r Rule, o Options) (*walker, er
 // maxRing keeps the discriminant of any line within 63 bits. It is eight times as far out as the last start.
 const maxRing = 1 << 27
 
-func (w *walker) run(b board, o Options) (Walk, error) {
+func (w *walker) runOn(b board, o Options) (Walk, error) {
+	isClassic := w.Rule.isClassic()
+	return w.run(o, func() error {
+		b.land(w.at)
+		switch {
+		case !isClassic:
+			return w.moveOpenly(b)
+		case w.directions != nil:
+			b.slide(w)
+		case w.lowest:
+			w.ascend(b.isTarget)
+		default:
+			b.jump(w)
+		}
+		return nil
+	})
+}
+
+// run calls move on each square, to mark it and to offer the candidates from it.
+func (w *walker) run(o Options, move func() error) (Walk, error) {
 	w.best = candidate{Point: Locate(w.Rule.Start), number: w.Rule.Start}
 	for {
 		w.at.X, w.at.Y = w.best.X, w.best.Y // one wide load would stall on the two stores just made
 		w.Terms = append(w.Terms, w.best.number)
-		b.land(w.at)
 		w.best.key = math.MaxInt64
-		switch {
-		case w.directions != nil:
-			b.slide(w)
-		case w.leaps != nil:
-			w.leap(b)
-		case w.lowest:
-			w.ascend(b)
-		default:
-			b.jump(w)
+		if err := move(); err != nil {
+			return Walk{}, err
 		}
 		w.Trapped = !w.hasCandidate()
 		isOver := w.Trapped || len(w.Terms) == w.limit
@@ -146,7 +164,10 @@ func (w *walker) hasCandidate() bool { return w.best.key != math.MaxInt64 }
 func (w *walker) offer(p Point) {
 	number := p.Number()
 	key := number
-	if !w.lowest {
+	switch {
+	case w.key != nil:
+		key = min(w.key(w.at, p), math.MaxInt64-1)
+	case !w.lowest:
 		key = p.distance(w.at)
 	}
 	if key < w.best.key || key == w.best.key && number < w.best.number {
@@ -165,12 +186,12 @@ func (w *walker) beaten(p, d Point) bool {
 }
 
 // ascend makes the lowest free jump. That takes no search: after the start, the targets come in order.
-func (w *walker) ascend(b board) {
+func (w *walker) ascend(isTarget func(int64) bool) {
 	n := int64(0)
 	if len(w.Terms) > 1 {
 		n = w.best.number
 	}
-	for n++; n == w.Rule.Start || !b.isTarget(n); n++ {
+	for n++; n == w.Rule.Start || !isTarget(n); n++ {
 		w.Examined++
 	}
 	w.Examined++

@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/queen"
 )
@@ -39,7 +40,10 @@ func checkEnding(w queen.Walk) error {
 // firstOnLine returns the first target within so many steps of the last square, or 0 if a visited square comes first.
 func firstOnLine(w queen.Walk, step queen.Point, steps int64, visited map[int64]bool) int64 {
 	rule, _ := w.Rule.Normal()
-	if rule.Piece.Leaps() {
+	if rule.Reach > 0 {
+		steps = min(steps, rule.Reach)
+	}
+	if isLeap(rule, step) {
 		steps = 1
 	}
 	at := queen.Locate(w.Terms[len(w.Terms)-1])
@@ -48,9 +52,28 @@ func firstOnLine(w queen.Walk, step queen.Point, steps int64, visited map[int64]
 		switch number := at.Number(); {
 		case visited[number]:
 			return 0
-		case rule.Target != queen.Prime || big.NewInt(number).ProbablyPrime(0):
+		case mayLand(rule, number):
 			return number
 		}
 	}
 	return 0
+}
+
+func isLeap(rule queen.Rule, step queen.Point) bool {
+	if hasOwnMoves := rule.Own != nil && len(rule.Own.Leaps)+len(rule.Own.Lines) > 0; hasOwnMoves {
+		return !slices.Contains(rule.Own.Lines, step)
+	}
+	return rule.Piece.Leaps()
+}
+
+func mayLand(rule queen.Rule, number int64) bool {
+	switch {
+	case rule.Own != nil && rule.Own.IsTarget != nil:
+		return rule.Own.IsTarget(number)
+	case rule.Target == queen.Prime:
+		return big.NewInt(number).ProbablyPrime(0)
+	case rule.Target == queen.Composite:
+		return number > 1 && !big.NewInt(number).ProbablyPrime(0)
+	}
+	return true
 }

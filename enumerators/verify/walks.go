@@ -43,6 +43,12 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 			expect(fmt.Sprintf("%s to %d terms", published.ID, published.Terms), published.Rule, published.Terms, published.Check)
 		}
 	}
+	mostTerms := [...]int{Quick: 4000, Standard: 30_000, Long: 250_000}[effort]
+	for _, published := range slices.Concat(known.Leapers(), known.Blocks()) {
+		if published.Terms <= mostTerms {
+			expect(published.ID+", "+published.Rule.String(), published.Rule, 0, published.Check)
+		}
+	}
 	spiral := queen.Walk{Terms: make([]int64, 2000)}
 	for i := range spiral.Terms {
 		spiral.Terms[i] = int64(i + 1)
@@ -58,6 +64,9 @@ func Walks(ctx context.Context, s queen.Strategy, effort Effort) Report {
 		rule.Piece = [...]queen.Piece{queen.Knight, queen.King}[i%2]
 		rule.Target = [...]queen.Target{queen.Any, queen.PreferPrime, queen.Prime}[i%3]
 		rules = append(rules, rule)
+	}
+	for i, rule := range rules[:len(rules)/4] {
+		rules = append(rules, opened(rule, i))
 	}
 	expectPlain := func(rule queen.Rule, terms int) {
 		expect(rule.String(), rule, terms, func(got queen.Walk) error {
@@ -89,6 +98,20 @@ var farWalks = []struct {
 	{queen.Rule{Piece: queen.Rook, Pick: queen.Lowest, Start: 1_588_230}, 20},   // 629 squares
 	{queen.Rule{Piece: queen.Bishop, Pick: queen.Lowest, Start: 1_106_679}, 20}, // 535 squares
 	{queen.Rule{Start: 5_000_000_000}, 20},                                      // past 32 bits
+}
+
+// opened gives a rule a reach, composite targets, or both.
+func opened(rule queen.Rule, i int) queen.Rule {
+	if rule.Piece == queen.Free && i%8 < 4 {
+		rule.Piece = queen.King
+	}
+	if i%3 > 0 && rule.Piece != queen.Free {
+		rule.Reach = int64(2 + i%7)
+	}
+	if i%3 < 2 {
+		rule.Target = queen.Composite
+	}
+	return rule
 }
 
 // drawRule goes through every combination in turn, from starts of all sizes up to a million.
