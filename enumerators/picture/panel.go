@@ -21,6 +21,8 @@ type panel struct {
 	blockers []int64
 	corner   queen.Point // its lowest x and y
 	span     int64
+	// canZoom says that the marked squares get their numbers, however small.
+	canZoom bool
 }
 
 // fit takes in the whole walk.
@@ -117,7 +119,7 @@ func (p *panel) paintSquares(visited map[int64]int) {
 	for i := range p.span * p.span {
 		square := queen.Point{X: p.corner.X + i%p.span, Y: p.corner.Y + i/p.span}
 		number, at, radius, text := square.Number(), p.place(square), min(5, p.cell()*0.32), grey
-		if size >= smallest {
+		if size >= smallest || p.canZoom {
 			radius = p.cell() * 0.4
 		}
 		if term, ok := visited[number]; ok {
@@ -132,7 +134,7 @@ func (p *panel) paintSquares(visited map[int64]int) {
 			unvisitedMark(p.Canvas, at, radius)
 			text = ink
 		}
-		if size >= smallest {
+		if isMarked := text != grey; size >= smallest || p.canZoom && isMarked {
 			write(p.Canvas, at, size, draw.XCenter, text, strconv.FormatInt(number, 10))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"image/color"
+	"path/filepath"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -23,11 +25,12 @@ var (
 func Walk(ctx context.Context, file string, w queen.Walk) error {
 	const side, column, margin, heading = 900, 400, 16, 56
 	const width, height = side + column + 3*margin, side + heading + margin
+	const widestCloseUp = 30 // squares from the end
 	var blockers []int64
 	closeUp := int64(4)
 	for _, line := range w.Lines() {
 		if w.Trapped && line.Blocker != 0 {
-			blockers, closeUp = append(blockers, line.Blocker), min(max(closeUp, line.Distance), 6)
+			blockers, closeUp = append(blockers, line.Blocker), min(max(closeUp, line.Distance*max(line.Step.X, -line.Step.X, line.Step.Y, -line.Step.Y)), widestCloseUp)
 		}
 	}
 	ending := "stopped by the limit"
@@ -39,13 +42,14 @@ func Walk(ctx context.Context, file string, w queen.Walk) error {
 		title := fmt.Sprintf("%v: %s on %d after %s", w.Rule, ending, last, human.Plural(len(w.Terms), "term"))
 		write(c, vg.Point{X: margin, Y: height - heading/2}, 19, draw.XLeft, ink, title)
 
-		whole := panel{Canvas: c, walk: w, blockers: blockers}
+		canZoom := strings.EqualFold(filepath.Ext(file), ".svg")
+		whole := panel{Canvas: c, walk: w, blockers: blockers, canZoom: canZoom}
 		whole.Rectangle = vg.Rectangle{Min: vg.Point{X: margin, Y: margin}, Max: vg.Point{X: margin + side, Y: margin + side}}
 		whole.fit()
 		whole.paint(ctx)
 
 		const left = side + 2*margin
-		end := panel{Canvas: c, walk: w, blockers: blockers, span: 2*closeUp + 1}
+		end := panel{Canvas: c, walk: w, blockers: blockers, canZoom: true, span: 2*closeUp + 1}
 		end.corner = queen.Point{X: queen.Locate(last).X - closeUp, Y: queen.Locate(last).Y - closeUp}
 		end.Rectangle = vg.Rectangle{Min: vg.Point{X: left, Y: margin}, Max: vg.Point{X: left + column, Y: margin + column}}
 		end.paint(ctx)
@@ -72,7 +76,7 @@ func legend(c draw.Canvas, at vg.Point, whole panel) {
 		entry(blockerMark, 7, "visited square that closes a move")
 	}
 	visited := "visited prime"
-	if whole.walk.Rule.Target != queen.Prime {
+	if whole.walk.Rule.Target != queen.Prime || whole.walk.Rule.Own != nil {
 		visited = "visited square"
 	}
 	entry(glyph(draw.CircleGlyph{}, timeColour(0.3)), 4, visited)
