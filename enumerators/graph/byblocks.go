@@ -91,8 +91,8 @@ type blockCounter struct {
 }
 
 func (s byBlocks) Count(ctx context.Context, q Query, o tour.Options) (tour.Result, error) {
-	if o.Checkpoint != "" { // a checkpoint is of one sweep
-		return sweep{}.Count(ctx, q, o)
+	if o.Checkpoint != "" {
+		return tour.Result{}, noCheckpoints(byBlocks{}.Info().Name)
 	}
 	if err := q.Validate(); err != nil {
 		return tour.Result{}, err

@@ -107,7 +107,8 @@ func (t *table) readSize(first row, rest []row) error {
 	vertices, verticesErr := strconv.Atoi(first.cells[0].text)
 	edges, edgesErr := strconv.Atoi(first.cells[1].text)
 	lowest, isNumbered := numberedFrom(rest, vertices)
-	if len(first.cells) != 2 || verticesErr != nil || edgesErr != nil || !isNumbered || vertices > MaxVertices {
+	areTwoNumbers := len(first.cells) == 2 && verticesErr == nil && edgesErr == nil
+	if !areTwoNumbers || !isNumbered || vertices > MaxVertices {
 		return nil
 	}
 	couldBeEdge := edges <= vertices+lowest && edges != vertices && len(rest[0].cells) == 2

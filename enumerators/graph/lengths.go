@@ -22,13 +22,14 @@ const NoLimit = -1
 const (
 	LengthSweep  = "length-sweep"
 	LengthSearch = "length-search"
+	LengthWalk   = "length-walk"
 )
 
 // Lengths say which tours of a query count, by their numbers of edges. They are no part of a Query, since a Strategy cannot know them.
 type Lengths struct {
 	Max    int    // or NoLimit
 	Each   bool   // a count for each length is wanted, and not only their sum
-	Method string // by default both run, and the first to finish answers
+	Method string // one of LengthMethods, or graph-subsets; by default the fastest
 }
 
 // A LengthResult is a count within some Lengths.
@@ -38,14 +39,27 @@ type LengthResult struct {
 	By       tour.Info
 }
 
-var lengthMethods = map[string]tour.Info{
-	LengthSweep:  {Name: LengthSweep, Tree: tour.Frontier},
-	LengthSearch: {Name: LengthSearch},
+// LengthMethods describes those.
+func LengthMethods() []tour.Info {
+	return []tour.Info{
+		{Name: LengthWalk, Idea: "every short path, one by one", Boards: "any graph"},
+		{Name: LengthSearch, Idea: "a search that remembers what lies within reach", Boards: fmt.Sprintf("graphs of up to %d vertices", lengths.MaxSearchVertices)},
+		{Name: LengthSweep, Idea: "a sweep with a count for each length", Tree: tour.Frontier, Boards: "any graph"},
+	}
+}
+
+func lengthMethod(name string) tour.Info {
+	for _, info := range LengthMethods() {
+		if info.Name == name {
+			return info
+		}
+	}
+	return tour.Info{}
 }
 
 // CountLengths counts the tours of q that are no longer than a limit.
 func CountLengths(ctx context.Context, q Query, l Lengths, o tour.Options) (r LengthResult, err error) {
-	_, isKnown := lengthMethods[l.Method]
+	isKnown := l.Method == subsetsName || lengthMethod(l.Method).Name != ""
 	switch {
 	case q.Validate() != nil:
 		return r, q.Validate()
@@ -62,7 +76,9 @@ func CountLengths(ctx context.Context, q Query, l Lengths, o tour.Options) (r Le
 		return countWhole(ctx, q, l, o)
 	case o.Checkpoint != "":
 		return r, errors.New("a count by length has no checkpoints")
-	case q.Vertices <= mostForSubsets && l.Method == "":
+	case l.Method == subsetsName && q.Vertices > subsets.MaxVertices:
+		return r, fmt.Errorf("%s takes at most %d vertices; try %s", subsetsName, subsets.MaxVertices, LengthSweep)
+	case l.Method == subsetsName || l.Method == "" && q.Vertices <= mostForSubsets && !q.suitsWalk(l.Max):
 		r.By = overSubsets{}.Info()
 		r.ByLength, r.Work, err = subsets.Count(ctx, q.problem(), o.Memory)
 	default:
@@ -102,11 +118,24 @@ func zeroCounts(n int) []*big.Int {
 	return counts
 }
 
-// race runs the methods side by side, since nothing tells beforehand which will be faster.
+// suitsWalk is true where the walk takes a moment, or where it takes seconds and the graph is too large for the others to be quick.
+func (q Query) suitsWalk(limit int) bool {
+	const moment, seconds, large = 1e7, 5e9, 2000
+	p := lengths.Problem{Problem: q.problem(), Limit: limit}
+	if p.Start == graphsweep.Anywhere {
+		p.Start = p.End
+	}
+	steps := p.WalkSteps(seconds)
+	return steps <= moment || steps <= seconds && q.Vertices > large && p.Start == graphsweep.Anywhere
+}
+
+// race runs the sweep and the search side by side, since nothing tells beforehand which will be faster.
 func race(ctx context.Context, q Query, l Lengths, o tour.Options) (LengthResult, error) {
 	methods := []string{LengthSweep, LengthSearch}
 	if l.Method != "" {
 		methods = []string{l.Method}
+	} else if q.suitsWalk(l.Max) {
+		methods = []string{LengthWalk}
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -123,7 +152,7 @@ func race(ctx context.Context, q Query, l Lengths, o tour.Options) (LengthResult
 		go func() {
 			c := lengthCounter{ctx: ctx, method: method, job: job, counts: zeroCounts(l.Max + 1)}
 			err := c.count(q, l.Max)
-			outcomes <- outcome{LengthResult{tour.Result{Work: c.work}, c.counts, lengthMethods[method]}, err}
+			outcomes <- outcome{LengthResult{tour.Result{Work: c.work}, c.counts, lengthMethod(method)}, err}
 		}()
 	}
 	var winner *outcome
@@ -161,6 +190,8 @@ func (c *lengthCounter) count(q Query, limit int) error {
 		p.Start, p.End = p.End, p.Start
 	}
 	switch {
+	case q.Closed && c.method == LengthWalk:
+		return c.add(p, 1)
 	case q.Closed && p.Start != graphsweep.Anywhere:
 		return c.addCycles(p, p.Start, 0)
 	case q.Closed && c.method == LengthSearch:
@@ -193,11 +224,14 @@ func (c *lengthCounter) add(p lengths.Problem, times int64) error {
 }
 
 func (c *lengthCounter) run(p lengths.Problem) ([]*big.Int, error) {
-	method := lengths.Sweep
-	if c.method == LengthSearch {
-		method = lengths.Search
+	method := lengths.Walk
+	switch c.method {
+	case LengthSweep:
+		method, p = lengths.Sweep, p.Pruned()
+	case LengthSearch:
+		method, p = lengths.Search, p.Pruned()
 	}
-	counts, work, err := method(c.ctx, p.Pruned(), c.job)
+	counts, work, err := method(c.ctx, p, c.job)
 	c.work += work
 	return counts, cmp.Or(err, c.ctx.Err())
 }

@@ -99,7 +99,7 @@ func TestLengthsAgreeWithListing(t *testing.T) {
 		if whole := countWith(t, graph.Named("graph-backtrack"), q); limit == graph.NoLimit && whole != fmt.Sprint(sum) {
 			t.Fatalf("%d are listed, of %s: %+v", sum, whole, q)
 		}
-		for _, method := range []string{"", graph.LengthSweep, graph.LengthSearch} {
+		for _, method := range []string{"", graph.LengthSweep, graph.LengthSearch, graph.LengthWalk} {
 			for _, each := range []bool{false, true} {
 				got, err := graph.CountLengths(t.Context(), q, graph.Lengths{Max: limit, Each: each, Method: method}, tour.Options{})
 				if err != nil || got.Tours.Int64() != int64(sum) || each && fmt.Sprint(got.ByLength) != fmt.Sprint(want) {

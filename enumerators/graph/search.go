@@ -114,7 +114,7 @@ func (s *search) Count(ctx context.Context, q Query, o tour.Options) (tour.Resul
 		return tour.Result{}, err
 	}
 	if o.Checkpoint != "" {
-		return tour.Result{}, fmt.Errorf("%s has no checkpoints: of the strategies for graphs, only graph-sweep has", s.name)
+		return tour.Result{}, noCheckpoints(s.name)
 	}
 	t := &tally{ctx: ctx}
 	if p := q.problem(); q.obstacle(p) == "" || !s.glances {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/subsets"
 	"github.com/tourbench/tourbench/enumerators/tour"
@@ -53,10 +54,18 @@ func Fastest(q Query) Strategy {
 	}
 	blocks := relevantBlocks(p)
 	isOneBlock := len(blocks) == 1 && len(blocks[0].vertices) == q.Vertices
-	if isOneBlock || countsManyTimes(q, blocks) && fitsSweep(q) {
+	if isOneBlock || countsManyTimes(q, blocks) && sweepBeats(q, blocks) {
 		return fastestWhole(q)
 	}
 	return byBlocks{}
+}
+
+// sweepBeats reports whether one sweep of the whole graph should cost less than counting its largest block a few times.
+func sweepBeats(q Query, blocks []block) bool {
+	plan, err := newSweepPlan(context.Background(), q)
+	largest := len(slices.MaxFunc(blocks, func(a, b block) int { return len(a.vertices) - len(b.vertices) }).vertices)
+	const updatesPerSet = 8
+	return err == nil && (largest > subsets.MaxVertices || plan.order.Cost < math.Ldexp(updatesPerSet, largest))
 }
 
 // fewVertices have so few subsets that finding an order for a sweep would take longer.
@@ -94,4 +103,8 @@ func recommendation(q Query, refused string) string {
 		return "; try " + best.Info().Name
 	}
 	return ""
+}
+
+func noCheckpoints(name string) error {
+	return fmt.Errorf("%s has no checkpoints: of the strategies for graphs, only graph-sweep has", name)
 }

@@ -30,8 +30,8 @@ func (overSubsets) Supports(q Query) error {
 }
 
 func (s overSubsets) Count(ctx context.Context, q Query, o tour.Options) (tour.Result, error) {
-	if o.Checkpoint != "" { // only the sweep has them
-		return sweep{}.Count(ctx, q, o)
+	if o.Checkpoint != "" {
+		return tour.Result{}, noCheckpoints(subsetsName)
 	}
 	if err := s.Supports(q); err != nil {
 		return tour.Result{}, err

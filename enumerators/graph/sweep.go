@@ -43,11 +43,6 @@ func withAdvice(err error, q Query) error {
 	return fmt.Errorf("%w%s", err, cmp.Or(recommendation(q, sweepName), ": choose a narrower graph"))
 }
 
-func fitsSweep(q Query) bool {
-	_, err := newSweepPlan(context.Background(), q)
-	return err == nil
-}
-
 // A sweepPlan divides the tours of a query between the sweep and the paths that have no edge.
 type sweepPlan struct {
 	problem    graphsweep.Problem

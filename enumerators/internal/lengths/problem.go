@@ -70,8 +70,12 @@ func (p Problem) Pruned() Problem {
 			small.Neighbours = append(small.Neighbours, renumber(neighbours))
 		}
 	}
-	small.Start = append(renumber([]int{p.Start}), anywhere)[0]
-	small.End = append(renumber([]int{p.End}), anywhere)[0]
+	if p.Start != anywhere {
+		small.Start = numbers[p.Start]
+	}
+	if p.End != anywhere {
+		small.End = numbers[p.End]
+	}
 	for _, hint := range p.Hints {
 		small.Hints = append(small.Hints, renumber(hint))
 	}
