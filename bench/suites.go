@@ -91,8 +91,9 @@ func walkPlan(suite string) []Workload {
 	case "historic":
 		return nil
 	case "full":
+		plain := []string{"queen-naive", "queen-sieve"}
 		return append(trapped, Workload{Case: "A330979:1000000", Skip: []string{"queen-naive"}}, Workload{Case: "A330979"},
-			Workload{Case: "A330979:10000000", Skip: []string{"queen-naive", "queen-sieve"}})
+			Workload{Case: "A330979:10000000", Skip: plain}, Workload{Case: "A336494:7"}, Workload{Case: "A336494:13", Skip: plain})
 	}
 	return append(trapped, Workload{Case: "A330979"})
 }

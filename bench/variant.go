@@ -121,7 +121,7 @@ func (p Problem[In, Out]) verifyCases(
 	}
 	bySize := slices.SortedStableFunc(slices.Values(cases), func(a, b Case[In, Out]) int { return cmp.Compare(a.Size, b.Size) })
 	for _, c := range bySize {
-		if v.supports(c.Input) != nil {
+		if v.supports(c.Input) != nil || v.TooSlow != nil && v.TooSlow(c.Input) {
 			result.Refused++
 			continue
 		}

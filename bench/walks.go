@@ -1,11 +1,13 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,9 +68,18 @@ func (s watchedWalks) Walk(ctx context.Context, r queen.Rule, o queen.Options) (
 	return s.Strategy.Walk(ctx, r, o)
 }
 
-// findWalk reads a published walk, such as A336402. An endless one takes a number of terms, as in A330979:1000000.
+// findWalk reads a rule, such as piece=bishop,pick=lowest, or a published walk, such as A336402.
+// An endless one takes a number of terms, as in A330979:1000000, and an entry of many walks the index of one, as in A336494:13.
 func findWalk(text string) (c Case[WalkInput, queen.Walk], err error) {
+	if strings.Contains(text, "=") {
+		c.Name = text
+		c.Input, err = parseRule(text)
+		return c, err
+	}
 	id, limit, limited := strings.Cut(strings.ToUpper(text), ":")
+	if members := map[string][]known.Walk{"A336494": known.Blocks(), "A323469": known.Leapers()}[id]; members != nil {
+		return findMember(members, limit)
+	}
 	walks := slices.Concat(known.Walks(), known.Leaps())
 	at := slices.IndexFunc(walks, func(w known.Walk) bool { return w.ID == id })
 	if at < 0 {
@@ -93,6 +104,58 @@ func findWalk(text string) (c Case[WalkInput, queen.Walk], err error) {
 	return c, nil
 }
 
+// findMember takes the index of a term.
+func findMember(members []known.Walk, index string) (c Case[WalkInput, queen.Walk], _ error) {
+	for _, w := range members {
+		if index == strconv.FormatInt(w.Rule.Reach, 10) || "1,"+index == string(w.Rule.Piece) {
+			c.Name, c.Input.Rule = w.ID+"-"+index, w.Rule
+			return c, nil
+		}
+	}
+	return c, fmt.Errorf("%s takes the index of a published term, as in %[1]s:8", members[0].ID)
+}
+
+// A setting's value may have a comma of its own, as that of a leaper has.
+var ruleSetting = regexp.MustCompile(`^(\w+)=(\d+,\d+|[^,]+)(,|$)`)
+
+func parseRule(text string) (in WalkInput, err error) {
+	for rest := text; rest != "" && err == nil; {
+		match := ruleSetting.FindStringSubmatch(rest)
+		if match == nil {
+			return in, fmt.Errorf("%q is not a rule: write one such as piece=bishop,pick=lowest", text)
+		}
+		switch rest = rest[len(match[0]):]; match[1] {
+		case "piece":
+			in.Rule.Piece = queen.Piece(match[2])
+		case "pick":
+			in.Rule.Pick = queen.Pick(match[2])
+		case "target":
+			in.Rule.Target = queen.Target(match[2])
+		case "start":
+			in.Rule.Start, err = strconv.ParseInt(match[2], 10, 64)
+		case "reach":
+			in.Rule.Reach, err = strconv.ParseInt(match[2], 10, 64)
+		case "terms":
+			in.Terms, err = strconv.Atoi(match[2])
+		default:
+			err = fmt.Errorf("a rule has no %q: choose from piece, pick, target, start, reach and terms", match[1])
+		}
+	}
+	_, ruleErr := in.Rule.Normal()
+	return in, cmp.Or(err, ruleErr)
+}
+
+// OwnWalk is [Walks] for one rule, such as a design of your own. The walkers are verified on it against each other.
+func OwnWalk(name string, in WalkInput, others ...queen.Strategy) Problem[WalkInput, queen.Walk] {
+	p := Walks(others...)
+	p.Heading, p.About, p.Picture = name, "A walk on the square spiral: "+in.Rule.String()+".", nil
+	p.Cases, p.Plan, p.Typical, p.Story = []Case[WalkInput, queen.Walk]{{Name: name, Input: in}}, nil, nil, nil
+	for i := range p.Variants {
+		p.Variants[i].Verify = nil
+	}
+	return p
+}
+
 func digestWalk(w queen.Walk) (string, uint64) {
 	hash := fnv.New64a()
 	_ = binary.Write(hash, binary.LittleEndian, w.Terms) // a hash takes anything
@@ -101,8 +164,8 @@ func digestWalk(w queen.Walk) (string, uint64) {
 }
 
 func vouchForWalk(in WalkInput, got queen.Walk) (source string, err error) {
-	for _, published := range slices.Concat(known.Walks(), known.Leaps()) {
-		if published.Rule == in.Rule && (published.Trapped || published.Terms == in.Terms) {
+	for _, published := range slices.Concat(known.Walks(), known.Leaps(), known.Blocks(), known.Leapers()) {
+		if published.Rule == in.Rule && (published.Trapped && in.Terms == 0 || published.Terms == in.Terms) {
 			return published.ID, published.Check(got)
 		}
 	}

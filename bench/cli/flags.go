@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/csv"
 	"fmt"
 	"strings"
 
@@ -26,12 +27,29 @@ func (a *app) caseFlags(cmd *cobra.Command, several bool, usage string) *caseFla
 		f.keys = append(f.keys, p.Key)
 		help := strings.ReplaceAll(usage, "CASE", "`"+strings.ToUpper(p.Key)+"`")
 		if several {
-			f.texts[p.Key] = cmd.Flags().StringSlice(p.Key, nil, help)
+			f.texts[p.Key] = new([]string)
+			cmd.Flags().Var((*caseList)(f.texts[p.Key]), p.Key, help)
 		} else {
 			f.texts[p.Key] = cmd.Flags().StringArray(p.Key, nil, help)
 		}
 	}
 	return f
+}
+
+// A caseList is a flag for cases with commas between. A case with settings, such as piece=rook,pick=lowest, stands alone.
+type caseList []string
+
+func (l *caseList) String() string { return strings.Join(*l, ",") }
+func (*caseList) Type() string     { return "strings" }
+
+func (l *caseList) Set(text string) error {
+	if strings.Contains(text, "=") {
+		*l = append(*l, text)
+		return nil
+	}
+	cases, err := csv.NewReader(strings.NewReader(text)).Read()
+	*l = append(*l, cases...)
+	return err
 }
 
 func (f *caseFlags) given() (texts int) {

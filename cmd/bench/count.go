@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/picture"
-	"github.com/tourbench/tourbench/enumerators/graph"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/memory"
@@ -17,7 +18,8 @@ import (
 
 type countFlags struct {
 	questionFlags
-	counter
+	request              solve.Request
+	byLength             bool
 	memory, shard, image string
 	asJSON, byEnd        bool
 	threads              *console.Count
@@ -36,13 +38,13 @@ func countCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	f.threads = threadsFlag(cmd)
-	cmd.Flags().StringVar(&f.strategy, "strategy", "", "the strategy `NAME` (default the fastest that applies)")
+	cmd.Flags().StringVar(&f.request.Strategy, "strategy", "", "the strategy `NAME`, which settings may follow, as in batch:kernel=avx2 (default the fastest that applies)")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the count, the work and the time as JSON")
 	cmd.Flags().StringVar(&f.memory, "memory", "", "use at most `SIZE`, such as 512MiB, or 25% of what is free")
-	cmd.Flags().StringVar(&f.options.Checkpoint, "checkpoint", "", "save progress in `DIR`, and resume from it")
+	cmd.Flags().StringVar(&f.request.Checkpoint, "checkpoint", "", "save progress in `DIR`, and resume from it")
 	cmd.Flags().StringVar(&f.shard, "shard", "", "do part `K/N` and print it as JSON, for bench merge")
-	cmd.Flags().BoolVar(&f.options.Confirm, "confirm", false, "check the frontier sweep's count with a spare modulus")
-	cmd.Flags().StringToStringVar(&f.params, "param", nil, "set a strategy's parameter, as `NAME=VALUE`")
+	cmd.Flags().BoolVar(&f.request.Confirm, "confirm", false, "check the frontier sweep's count with a spare modulus")
+	cmd.Flags().StringSliceVar(&f.request.Settings, "param", nil, "set a strategy's parameter, as `NAME=VALUE`")
 	cmd.Flags().BoolVar(&f.byEnd, "by-end", false, "print the tours that end on each cell")
 	cmd.Flags().BoolVar(&f.byLength, "by-length", false, "print the tours of each length")
 	cmd.Flags().StringVar(&f.image, "image", "", "with --by-end, also draw a heat map in `FILE`, an .svg or a .png")
@@ -51,12 +53,12 @@ func countCommand() *cobra.Command {
 
 func (f *countFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.memory != "" {
-		if f.options.Memory, err = memory.Parse(f.memory); err != nil {
+		if f.request.Memory, err = memory.Parse(f.memory); err != nil {
 			return err
 		}
 	}
-	f.memoryLimit = f.options.Memory
-	f.options.Threads, f.options.Progress, f.options.Notify = int(*f.threads), console.Progress("counting"), console.Note
+	f.memoryLimit = f.request.Memory
+	f.request.Threads, f.request.Progress, f.request.Notify = int(*f.threads), console.Progress("counting"), console.Note
 	f.noteCaveats(cmd.Flags().Changed("threads"))
 	if f.byLength && f.byEnd {
 		return errors.New("give only one of --by-length and --by-end")
@@ -87,8 +89,13 @@ func (f *countFlags) run(cmd *cobra.Command, args []string) (err error) {
 	return f.answer(cmd.Context(), *first)
 }
 
+func (f *countFlags) count(ctx context.Context, q question) (solve.Answer, error) {
+	q.ByLength = f.byLength
+	return f.request.Count(ctx, q.Question)
+}
+
 func (f *countFlags) countOneOfMany(ctx context.Context, q question) error {
-	if f.shard != "" || f.byEnd || f.image != "" || f.options.Checkpoint != "" || f.byLength && !f.asJSON {
+	if f.shard != "" || f.byEnd || f.image != "" || f.request.Checkpoint != "" || f.byLength && !f.asJSON {
 		return errors.New("several graphs get a count a line, so they take no --by-end, --image, --shard or --checkpoint, and --by-length only with --json")
 	}
 	began := time.Now()
@@ -105,7 +112,7 @@ func (f *countFlags) countOneOfMany(ctx context.Context, q question) error {
 func (f *countFlags) answer(ctx context.Context, q question) error {
 	began := time.Now()
 	switch {
-	case f.image != "" && (!f.byEnd || q.fromFile != nil):
+	case f.image != "" && (!f.byEnd || q.Graph != nil):
 		return errors.New("--image draws the heat map of a board, so it needs a board and --by-end")
 	case f.shard != "":
 		return f.countShard(ctx, q)
@@ -114,8 +121,8 @@ func (f *countFlags) answer(ctx context.Context, q question) error {
 	}
 	silence := watchSilence("counting", "--strategy and --max-length may choose a quicker way, and a narrower graph is far quicker")
 	defer silence.stop()
-	progress := f.options.Progress
-	f.options.Progress = func(done float64) {
+	progress := f.request.Progress
+	f.request.Progress = func(done float64) {
 		silence.stop()
 		progress(done)
 	}
@@ -129,12 +136,12 @@ func (f *countFlags) answer(ctx context.Context, q question) error {
 	return f.print(counted, time.Since(began))
 }
 
-func (f *countFlags) print(t tally, took time.Duration) error {
+func (f *countFlags) print(t solve.Answer, took time.Duration) error {
 	if !f.byLength {
 		return printCount(t, took, f.asJSON)
 	}
 	byLength := map[int]string{}
-	for length, count := range t.byLength {
+	for length, count := range t.ByLength {
 		if count.Sign() == 0 {
 			continue
 		}
@@ -152,12 +159,9 @@ func (f *countFlags) print(t tally, took time.Duration) error {
 
 // noteCaveats tells what the named strategy will not do.
 func (f *countFlags) noteCaveats(asksForThreads bool) {
-	var info tour.Info
-	if s := tour.Named(f.strategy); s != nil {
-		info = s.Info()
-	} else if s := graph.Named(f.strategy); s != nil {
-		info = s.Info()
-	} else {
+	name, _, _ := strings.Cut(f.request.Strategy, ":")
+	info, isKnown := solve.Named(name)
+	if !isKnown {
 		return
 	}
 	if info.Note != "" {
@@ -173,21 +177,11 @@ func (f *countFlags) countShard(ctx context.Context, q question) error {
 	if !ok || k > n || n > maxInt32 {
 		return fmt.Errorf("--shard %q is not a shard: write K/N, with K from 1 to N", f.shard)
 	}
-	isDense := q.isPlainGrid() || f.sweepsDensely(q)
-	if !isDense || q.anyStart || f.byEnd || f.byLength || q.maxLength != nil || graph.Named(f.strategy) != nil {
+	if f.byEnd {
 		return errors.New("--shard divides only a count of the plain grid from one start: use --threads and --checkpoint")
 	}
-	if q.partial {
-		f.strategy = "frontier"
-	}
-	s, options, err := f.boardStrategy(q.board, true)
-	if q.partial {
-		s = tour.SelfAvoiding()
-	}
-	if err != nil {
-		return err
-	}
-	shard, err := tour.CountShard(ctx, s, q.board, options, int(k), int(n))
+	q.ByLength = f.byLength
+	shard, err := f.request.Shard(ctx, q.Question, int(k), int(n))
 	if err != nil {
 		return err
 	}
@@ -199,11 +193,11 @@ func (f *countFlags) countShard(ctx context.Context, q question) error {
 
 func (f *countFlags) printByEnd(ctx context.Context, q question, began time.Time) error {
 	if f.image != "" {
-		if err := picture.CheckEnds(f.image, q.board); err != nil {
+		if err := picture.CheckEnds(f.image, q.Board); err != nil {
 			return err
 		}
 	}
-	table, err := f.countByEnd(ctx, q)
+	table, err := countByEnd(ctx, f.request, q)
 	if err != nil {
 		return err
 	}
@@ -231,15 +225,15 @@ type countReport struct {
 	ByLength   map[int]string `json:"by_length,omitzero"`
 }
 
-func newCountReport(t tally, took time.Duration) countReport {
-	report := countReport{Count: t.Tours.String(), Recursions: &t.Work, Strategy: t.by.Name, Seconds: took.Seconds()}
-	if t.by.Tree == tour.Frontier {
+func newCountReport(t solve.Answer, took time.Duration) countReport {
+	report := countReport{Count: t.Tours.String(), Recursions: &t.Work, Strategy: t.By.Name, Seconds: took.Seconds()}
+	if t.By.Tree == tour.Frontier {
 		report.Recursions, report.Updates = nil, &t.Work
 	}
 	return report
 }
 
-func printCount(t tally, took time.Duration, asJSON bool) error {
+func printCount(t solve.Answer, took time.Duration, asJSON bool) error {
 	if asJSON {
 		return console.PrintJSON(newCountReport(t, took))
 	}

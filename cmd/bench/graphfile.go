@@ -40,7 +40,7 @@ func (f *questionFlags) aboutGraphs(q question, yield func(question, error) bool
 
 // aboutGraph joins the flags and what the file states. A flag wins.
 func (f *questionFlags) aboutGraph(q question, file graph.File) (_ question, err error) {
-	query := graph.Query{Graph: file.Graph, Closed: f.closed, Partial: q.partial}
+	query := graph.Query{Graph: file.Graph, Closed: f.closed, Partial: q.Partial}
 	switch {
 	case !f.closed:
 		query.Start, query.End = cmp.Or(file.Start, 1), file.End
@@ -57,10 +57,10 @@ func (f *questionFlags) aboutGraph(q question, file graph.File) (_ question, err
 			return q, err
 		}
 	}
-	if q.maxLength == nil && file.MaxLength != graph.NoLimit {
-		q.maxLength = &file.MaxLength
+	if q.MaxLength == nil && file.MaxLength != graph.NoLimit {
+		q.MaxLength = &file.MaxLength
 	}
-	q.file, q.fromFile, q.board.Closed = f.graph, &query, f.closed
+	q.file, q.Graph, q.Board.Closed = f.graph, &query, f.closed
 	return q, query.Validate()
 }
 
@@ -82,12 +82,12 @@ func findVertex(g graph.Graph, flag, name string) (int, error) {
 
 // noteObstacle says why a graph has no tour, if the reason is plain. It is often a slip in a name.
 func (q question) noteObstacle() (noted bool) {
-	if q.fromFile == nil {
+	if q.Graph == nil {
 		return false
 	}
-	reason := q.fromFile.Obstacle()
-	if isTooShort := q.maxLength != nil && !q.partial && *q.maxLength < q.fromFile.Vertices-1; isTooShort {
-		reason = fmt.Sprintf("%d edges cannot visit every vertex; --visit any counts the paths that need not", *q.maxLength)
+	reason := q.Graph.Obstacle()
+	if isTooShort := q.MaxLength != nil && !q.Partial && *q.MaxLength < q.Graph.Vertices-1; isTooShort {
+		reason = fmt.Sprintf("%d edges cannot visit every vertex; --visit any counts the paths that need not", *q.MaxLength)
 	}
 	if reason != "" {
 		console.Note("there is no tour: " + reason)

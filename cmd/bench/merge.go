@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/textfile"
@@ -40,7 +41,7 @@ func mergeCommand() *cobra.Command {
 			if s := tour.Named(info.Name); s != nil {
 				info = s.Info()
 			}
-			return printCount(tally{Result: result, by: info}, 0, asJSON)
+			return printCount(solve.Answer{Result: result, By: info}, 0, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the count and the work as JSON")

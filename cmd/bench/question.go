@@ -10,47 +10,30 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tourbench/tourbench/enumerators/graph"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 )
 
 // A question is the tours that a command is asked about: those of a piece on a board, or those of a graph file.
 type question struct {
-	board     tour.Board
-	moves     graph.Moves
-	anyStart  bool
-	partial   bool
-	maxLength *int // if there is one
-
-	file     string       // of a graph
-	fromFile *graph.Query // nil for a board
+	solve.Question
+	file string // of a graph
 }
 
 // isPlainGrid reports whether package tour can answer it.
-func (q question) isPlainGrid() bool { return q.fromFile == nil && q.moves.ArePlain() && !q.partial }
+func (q question) isPlainGrid() bool { return q.IsGrid() && !q.Partial }
 
-func (q question) isClosed() bool { return q.board.Closed }
-
-func (q question) query() (graph.Query, error) {
-	if q.fromFile != nil {
-		return *q.fromFile, nil
-	}
-	query, err := q.moves.On(q.board)
-	query.Partial = q.partial
-	if q.anyStart {
-		query.Start = graph.Anywhere
-	}
-	return query, err
-}
+func (q question) isClosed() bool { return q.Board.Closed }
 
 // noun names one of its tours, as in "closed knight's tour".
 func (q question) noun() string {
 	noun := "tour"
-	if q.partial {
+	if q.Partial {
 		noun = "self-avoiding walk"
 	}
-	if q.fromFile == nil {
-		noun = q.moves.Piece.Name + "'s " + noun
+	if q.Graph == nil {
+		noun = q.Moves.Piece.Name + "'s " + noun
 	}
 	if q.isClosed() {
 		return "closed " + noun
@@ -60,13 +43,13 @@ func (q question) noun() string {
 
 // place names its board or its graph.
 func (q question) place() string {
-	size := fmt.Sprintf("%dx%d", q.board.Rows, q.board.Cols)
+	size := fmt.Sprintf("%dx%d", q.Board.Rows, q.Board.Cols)
 	switch {
-	case q.fromFile != nil:
+	case q.Graph != nil:
 		return filepath.Base(q.file)
-	case q.moves.WrapRows && q.moves.WrapCols:
+	case q.Moves.WrapRows && q.Moves.WrapCols:
 		return "the " + size + " torus"
-	case q.moves.WrapRows || q.moves.WrapCols:
+	case q.Moves.WrapRows || q.Moves.WrapCols:
 		return "the " + size + " cylinder"
 	}
 	return size
@@ -109,9 +92,9 @@ const pieceUsage = "the `PIECE`: wazir, king, knight, or A,B for a leaper (defau
 // questions yields one for a board, and one for each graph of a file. An error, if there is one, comes last.
 func (f *questionFlags) questions(cmd *cobra.Command, args []string) iter.Seq2[question, error] {
 	return func(yield func(question, error) bool) {
-		q := question{anyStart: f.start == "any", partial: f.visit.Value == "any"}
+		q := question{Question: solve.Question{AnyStart: f.start == "any", Partial: f.visit.Value == "any"}}
 		if cmd.Flags().Changed("max-length") {
-			q.maxLength = new(int(min(f.maxLength, maxInt32)))
+			q.MaxLength = new(int(min(f.maxLength, maxInt32)))
 		}
 		switch {
 		case (len(args) == 1) == (f.graph != ""):
@@ -139,46 +122,32 @@ func (f *questionFlags) question(cmd *cobra.Command, args []string) (question, e
 }
 
 func (f *questionFlags) aboutBoard(q question, argument string) (_ question, err error) {
-	if q.board, err = tour.OpenBoard(argument); err != nil {
+	if q.Board, err = tour.OpenBoard(argument); err != nil {
 		return q, err
 	}
-	if q.moves.Piece, err = graph.ParsePiece(cmp.Or(f.piece, "wazir")); err != nil {
+	if q.Moves.Piece, err = graph.ParsePiece(cmp.Or(f.piece, "wazir")); err != nil {
 		return q, err
 	}
-	q.moves.WrapRows, q.moves.WrapCols = wraps(f.wrap)
-	q.board.Closed = f.closed
+	q.Moves.WrapRows, q.Moves.WrapCols = wraps(f.wrap)
+	q.Board.Closed = f.closed
 	if f.end != "" && f.end != "any" {
-		if q.board.End, err = parseCell("--end", f.end); err != nil {
+		if q.Board.End, err = parseCell("--end", f.end); err != nil {
 			return q, err
 		}
 	}
 	switch {
-	case q.anyStart: // a board is valid only if its start is free
-		q.board.Start = tour.Cell{}
-		if free := freeCells(q.board); len(free) > 0 {
-			q.board.Start = free[0]
+	case q.AnyStart: // a board is valid only if its start is free
+		q.Board.Start = tour.Cell{}
+		if free := solve.FreeCells(q.Board); len(free) > 0 {
+			q.Board.Start = free[0]
 		}
 	case f.start != "":
-		if q.board.Start, err = parseCell("--start", f.start); err != nil {
+		if q.Board.Start, err = parseCell("--start", f.start); err != nil {
 			return q, err
 		}
 	}
-	if q.partial && slices.Contains(q.board.Holes, q.board.Start) { // a cycle through every cell would not care
-		return q, fmt.Errorf("the start %d,%d is a hole", q.board.Start.Row, q.board.Start.Col)
+	if q.Partial && slices.Contains(q.Board.Holes, q.Board.Start) { // a cycle through every cell would not care
+		return q, fmt.Errorf("the start %d,%d is a hole", q.Board.Start.Row, q.Board.Start.Col)
 	}
-	return q, q.board.Validate()
-}
-
-// freeCells lists the cells that are not holes, row by row.
-func freeCells(b tour.Board) (free []tour.Cell) {
-	isHole := map[tour.Cell]bool{}
-	for _, hole := range b.Holes {
-		isHole[hole] = true
-	}
-	for i := range b.Rows * b.Cols {
-		if cell := (tour.Cell{Row: i/b.Cols + 1, Col: i%b.Cols + 1}); !isHole[cell] {
-			free = append(free, cell)
-		}
-	}
-	return free
+	return q, q.Board.Validate()
 }

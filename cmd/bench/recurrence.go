@@ -22,10 +22,10 @@ func recurrenceCommand() *cobra.Command {
 	var flags stripFlags
 	var terms console.Count
 	cmd := &cobra.Command{
-		Use:     "recurrence (--rows M | FILE)",
+		Use:     "recurrence (--rows M | FILE | --first-order B,C,D,P)",
 		Short:   "Derive the minimal linear recurrence of a strip, or of your own terms",
 		Long:    "Derive a recurrence, its generating function and its growth. FILE is a b-file or a list of terms; - is standard input.",
-		Example: "  bench recurrence --rows 4\n  echo 1 1 2 3 5 8 13 21 | bench recurrence -",
+		Example: "  bench recurrence --rows 4\n  echo 1 1 2 3 5 8 13 21 | bench recurrence -\n  bench recurrence --first-order 4,3,2,8",
 		Args:    console.Args(0, 1, "one file, or --rows"),
 	}
 	flags.register(cmd)
@@ -33,6 +33,7 @@ func recurrenceCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	term := cmd.Flags().String("term", "", "print only the term a(`N`), for N up to 10^18")
 	modulus := cmd.Flags().String("mod", "", "print that term modulo `M`, from 2 to 2^63")
+	firstOrder := cmd.Flags().String("first-order", "", "solve a(n+1) = B*a(n) + C*D^n with a(1) = P, given as `B,C,D,P`")
 	threads := threadsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := flags.strip()
@@ -45,6 +46,10 @@ func recurrenceCommand() *cobra.Command {
 		}
 		var r recurrence.Recurrence
 		switch {
+		case cmd.Flags().Changed("first-order") && len(args)+s.Rows+int(terms) > 0:
+			err = errors.New("--first-order takes no file, no --rows and no --terms")
+		case cmd.Flags().Changed("first-order"):
+			return solveFirstOrder(cmd.Context(), *firstOrder, far, *asJSON)
 		case (len(args) == 1) == (s.Rows > 0):
 			err = errors.New("recurrence takes either a file of terms or --rows")
 		case s.Rows > 0:
@@ -81,7 +86,7 @@ func fitFile(ctx context.Context, argument string, most int) (recurrence.Recurre
 	if err != nil {
 		return recurrence.Recurrence{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return recurrence.Find(ctx, terms[:min(cmp.Or(most, len(terms)), len(terms))], first)
+	return recurrence.BestFit(ctx, terms[:min(cmp.Or(most, len(terms)), len(terms))], first)
 }
 
 // A recurrenceReport is the JSON form of a recurrence.
@@ -148,6 +153,11 @@ func newRecurrenceReport(ctx context.Context, r recurrence.Recurrence) (recurren
 
 func (r recurrenceReport) table() human.Table {
 	status := fmt.Sprintf("fitted to %d terms, and checked on %d further terms", r.Terms-r.Further, r.Further)
+	const convincing = 3
+	if r.Further < convincing {
+		const weak = "only a best fit: %d terms fix it, and just %s check it, which is too few to trust"
+		status = fmt.Sprintf(weak, r.Terms-r.Further, human.Plural(r.Further, "further term"))
+	}
 	if r.Status == "proved" {
 		const proof = "proved: it holds for %d terms in a row, and the transfer matrix has at most %d states"
 		status = fmt.Sprintf(proof, r.Terms-len(r.Initial), r.States)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/known"
 	"github.com/tourbench/tourbench/enumerators/queen"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
@@ -62,12 +65,19 @@ func listEntries() string {
 	for _, f := range known.Families() {
 		t.Add(f.ID, f.Description)
 	}
+	for _, id := range slices.Sorted(maps.Keys(spiralEntries)) {
+		t.Add(id, spiralEntries[id].description)
+	}
 	return t.Text("  ") + "\nIt also takes the walks of bench walk, and A331027, the record steps of A330979."
 }
 
 // computeEntry computes so many terms of an OEIS entry, or the usual number for 0. It returns the index of the first too.
 func computeEntry(ctx context.Context, id string, terms int, o tour.Options) (_ []*big.Int, first int, _ error) {
 	f, ok := known.FamilyOf(id)
+	if entry, isOfSpiral := spiralEntries[id]; isOfSpiral {
+		values, err := entry.compute(ctx, cmp.Or(terms, entry.usual))
+		return values, entry.first, err
+	}
 	if !ok {
 		values, err := computeWalkEntry(ctx, id, terms)
 		return values, 1, err
@@ -86,7 +96,7 @@ func computeEntry(ctx context.Context, id string, terms int, o tour.Options) (_ 
 		return own, f.First, err
 	}
 	ask := func(n int) question {
-		return question{board: f.Board(n), moves: f.Moves, anyStart: f.AnyStart, partial: f.Partial}
+		return question{Question: solve.Question{Board: f.Board(n), Moves: f.Moves, AnyStart: f.AnyStart, Partial: f.Partial}}
 	}
 	counts, _, err := countEach(ctx, f.First, cmp.Or(terms, f.Reach), ask, o)
 	for i, count := range counts {

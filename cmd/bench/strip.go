@@ -12,6 +12,7 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/recurrence"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -68,7 +69,7 @@ func (f *stripFlags) strip() (s strip, err error) {
 func (s strip) isPlainGrid() bool { return s.Moves.ArePlain() && !s.Partial }
 
 func (s strip) question(cols int) question {
-	return question{board: s.Kind.Board(s.Rows, cols), moves: s.Moves, anyStart: s.Kind == tour.AnyStart, partial: s.Partial}
+	return question{Question: solve.Question{Board: s.Kind.Board(s.Rows, cols), Moves: s.Moves, AnyStart: s.Kind == tour.AnyStart, Partial: s.Partial}}
 }
 
 // counts returns the first terms. They take one sweep, unless the boards are too short or too high for that to pay.
@@ -98,6 +99,10 @@ func (s strip) counts(ctx context.Context, terms int, o tour.Options) ([]*big.In
 func (s strip) recurrence(ctx context.Context, terms int, o tour.Options) (recurrence.Recurrence, error) {
 	if s.isPlainGrid() {
 		return recurrence.ForStrip(ctx, s.Kind, s.Rows, terms, o)
+	}
+	const mostRows = 12
+	if s.Moves.ArePlain() && s.Rows > mostRows {
+		return recurrence.Recurrence{}, fmt.Errorf("the recurrence of %d rows is out of reach: the limit is %d", s.Rows, mostRows)
 	}
 	transfer, err := s.Transfer(ctx, o)
 	switch {
@@ -145,17 +150,17 @@ func countEach(ctx context.Context, first, terms int, ask func(n int) question, 
 		order[i] = terms - 1 - i
 	}
 	width := func(i int) int {
-		b := ask(first + i).board
+		b := ask(first + i).Board
 		return min(b.Rows, b.Cols)
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return width(j) - width(i) })
 	counts := make([]*big.Int, terms)
 	for done, i := range order {
-		c := counter{options: o}
+		c := solve.Request{Options: o}
 		if isStrip := width(terms/2) == width(terms-1); isStrip {
-			c = c.part(done, terms)
+			c = partOf(c, done, terms)
 		}
-		counted, err := c.count(ctx, ask(first+i))
+		counted, err := c.Count(ctx, ask(first+i).Question)
 		if err != nil {
 			return nil, 0, err
 		}

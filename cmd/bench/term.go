@@ -64,12 +64,16 @@ func (f *farTerm) print(ctx context.Context, r recurrence.Recurrence, asJSON boo
 	if !r.Proved {
 		console.Note(fmt.Sprintf("the recurrence is only fitted, and was checked on %d further terms", r.Further))
 	}
+	return printTerm(value.String(), r.Proved, asJSON)
+}
+
+func printTerm(value string, isProved, asJSON bool) error {
 	if !asJSON {
-		console.Println(value.String())
+		console.Println(value)
 		return nil
 	}
 	return console.PrintJSON(struct {
 		Term   string `json:"term"`
 		Proved bool   `json:"proved"`
-	}{value.String(), r.Proved})
+	}{value, isProved})
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/enumerators/picture"
 	"github.com/tourbench/tourbench/enumerators/graph"
+	"github.com/tourbench/tourbench/enumerators/picture"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
@@ -60,7 +60,7 @@ func (f *toursFlags) run(cmd *cobra.Command, args []string) error {
 	if f.sample > 0 {
 		f.limit = min(cmp.Or(f.limit, f.sample), f.sample)
 	}
-	if f.sample > 0 && q.maxLength != nil {
+	if f.sample > 0 && q.MaxLength != nil {
 		return errors.New("--sample takes no greatest length")
 	}
 	tours := watched(q, f.tours(cmd.Context(), q))
@@ -86,24 +86,24 @@ func (f *toursFlags) run(cmd *cobra.Command, args []string) error {
 
 // tours yields the numbers of cells for a board, and those of vertices for a graph file.
 func (f *toursFlags) tours(ctx context.Context, q question) iter.Seq2[tour.Tour, error] {
-	if q.isPlainGrid() && q.maxLength == nil && (!q.anyStart || q.isClosed()) {
+	if q.isPlainGrid() && q.MaxLength == nil && (!q.AnyStart || q.isClosed()) {
 		if f.sample > 0 {
-			return tour.Sample(ctx, q.board, int(f.sample), uint64(f.seed))
+			return tour.Sample(ctx, q.Board, int(f.sample), uint64(f.seed))
 		}
-		return tour.All(ctx, q.board)
+		return tour.All(ctx, q.Board)
 	}
 	return func(yield func(tour.Tour, error) bool) {
-		query, err := q.query()
+		query, err := q.Query()
 		if err != nil {
 			yield(nil, err)
 			return
 		}
-		paths := graph.AllWithin(ctx, query, *cmp.Or(q.maxLength, new(graph.NoLimit)))
+		paths := graph.AllWithin(ctx, query, *cmp.Or(q.MaxLength, new(graph.NoLimit)))
 		if f.sample > 0 {
 			paths = graph.Sample(ctx, query, int(f.sample), uint64(f.seed))
 		}
 		for path, err := range paths {
-			for i := 0; q.fromFile == nil && i < len(path); i++ {
+			for i := 0; q.Graph == nil && i < len(path); i++ {
 				path[i], _ = strconv.Atoi(query.Name(path[i])) // a cell is named by its number
 			}
 			if !yield(tour.Tour(path), err) {
@@ -137,9 +137,9 @@ func (f *toursFlags) draw(q question, sheet []tour.Tour) error {
 		how = fmt.Sprint("drawn uniformly with seed ", uint64(f.seed))
 	}
 	title := fmt.Sprintf("%s of %s, %s", human.Plural(len(sheet), q.noun()), q.place(), how)
-	layout := picture.OnBoard(q.board, q.moves)
-	if q.fromFile != nil {
-		layout = picture.OnCircle(q.fromFile.Graph)
+	layout := picture.OnBoard(q.Board, q.Moves)
+	if q.Graph != nil {
+		layout = picture.OnCircle(q.Graph.Graph)
 	}
 	return picture.Tours(f.image, title, layout, q.isClosed(), sheet)
 }
@@ -169,12 +169,12 @@ func printTours(q question, tours iter.Seq2[tour.Tour, error], limit int, keep b
 }
 
 func (q question) spell(t tour.Tour) string {
-	if q.fromFile == nil {
+	if q.Graph == nil {
 		return t.String()
 	}
 	names := make([]string, len(t))
 	for i, vertex := range t {
-		names[i] = human.Printable(q.fromFile.Name(vertex))
+		names[i] = human.Printable(q.Graph.Name(vertex))
 		if strings.ContainsAny(names[i], ` "`) {
 			names[i] = strconv.Quote(names[i])
 		}

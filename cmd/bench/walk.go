@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tourbench/tourbench/enumerators/picture"
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/picture"
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
@@ -18,20 +19,16 @@ import (
 
 // ruleFlags choose a walk's rule, or change that of a published one.
 type ruleFlags struct {
-	piece, pick, target *console.Choice
-	terms               console.Count
+	piece        string
+	pick, target *console.Choice
+	terms, reach console.Count
 }
 
 func (f *ruleFlags) register(cmd *cobra.Command) {
-	f.piece = console.ChoiceFlag(cmd, "piece", "how the piece moves", "queen", "rook", "bishop", "free", "knight", "king")
-	f.pick = console.ChoiceFlag(
-		cmd,
-		"pick",
-		"which candidate it takes; the knight and the king take the lowest unless this is given",
-		"nearest",
-		"lowest",
-	)
-	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "any", "prefer-prime")
+	cmd.Flags().StringVar(&f.piece, "piece", "queen", "the `PIECE`: queen, rook, bishop, free, knight, king, or A,B for a leaper")
+	f.pick = console.ChoiceFlag(cmd, "pick", "which candidate it takes; a piece that leaps takes the lowest unless this is given", "nearest", "lowest")
+	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "composite", "any", "prefer-prime")
+	cmd.Flags().Var(&f.reach, "reach", "the most squares that it slides; a king may land anywhere within so many rows and columns")
 	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for rules that go on for ever, else 1000000)")
 }
 
@@ -45,7 +42,7 @@ func (f *ruleFlags) rule(cmd *cobra.Command, args []string) (queen.Rule, error) 
 	}
 	rule := published.Rule
 	if cmd.Flags().Changed("piece") {
-		rule.Piece = queen.Piece(f.piece.Value)
+		rule.Piece = queen.Piece(f.piece)
 	}
 	if cmd.Flags().Changed("pick") {
 		rule.Pick = queen.Pick(f.pick.Value)
@@ -53,6 +50,7 @@ func (f *ruleFlags) rule(cmd *cobra.Command, args []string) (queen.Rule, error) 
 	if cmd.Flags().Changed("target") {
 		rule.Target = queen.Target(f.target.Value)
 	}
+	rule.Reach = int64(f.reach)
 	return rule, nil
 }
 
@@ -82,6 +80,8 @@ func walkCommand() *cobra.Command {
 	name := cmd.Flags().String("strategy", queen.Fastest().Info().Name, "the strategy `NAME`")
 	format := console.ChoiceFlag(cmd, "format", "a summary, or the terms", "text", "bfile", "csv", "json")
 	image := cmd.Flags().String("image", "", "also draw the walk in `FILE`, an .svg or a .png")
+	var traced console.Count
+	cmd.Flags().Var(&traced, "trace", "show only the move from a(`N`): each line, and why the winner won")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		rule, err := flags.rule(cmd, args)
 		if err != nil {
@@ -93,6 +93,12 @@ func walkCommand() *cobra.Command {
 		strategy := queen.Named(*name)
 		if strategy == nil {
 			return unknownStrategy("walk strategy", *name)
+		}
+		if traced > 0 && (*image != "" || flags.terms > 0) {
+			return errors.New("--trace takes no --image and no --terms")
+		}
+		if traced > 0 {
+			return printTrace(cmd.Context(), strategy, rule, int(traced), format.Value)
 		}
 		if *image != "" {
 			if err := picture.CheckName(*image); err != nil {
