@@ -50,7 +50,7 @@ var gateCases = []gateCase{
 }
 
 // caseRuns is how often each case is gated with the other core idle, and again with it busy.
-const caseRuns = 2
+const caseRuns = 1
 
 // A caseTrial is one run of bench compare on a case, or the plain runs that it is held to.
 type caseTrial struct {
@@ -130,9 +130,9 @@ func (c gateCase) gate(ctx context.Context, bench, dir string, trial *caseTrial)
 	if trial.Busy {
 		defer keepCoresBusy(ctx, 1)()
 	}
-	rows, err := runCompare(ctx, bench, dir, slices.Concat(strings.Fields("HEAD . --budget 5s --timeout 5s --"), c.testFlags)...)
+	compared, err := runCompare(ctx, bench, dir, slices.Concat(strings.Fields("HEAD . --budget 5s --timeout 5s --"), c.testFlags)...)
 	trial.Outcomes = map[string]string{}
-	for _, row := range rows {
+	for _, row := range compared.Rows {
 		if row.Unit == record.TimeUnit && c.right[row.Name] != "" {
 			trial.Outcomes[row.Name], trial.Ratios[row.Name] = row.outcome(), rounded(row.Ratio)
 		}

@@ -19,7 +19,13 @@ import (
 type comparedRow struct {
 	Name, Unit, Verdict string
 	Old, New, Ratio     float64
-	Regression          bool
+	Regression, Bounded bool
+}
+
+// A comparison is all that it prints.
+type comparison struct {
+	Rows    []comparedRow
+	Summary struct{ Status int }
 }
 
 const regression = "regression"
@@ -32,13 +38,12 @@ func (r comparedRow) outcome() string {
 	return r.Verdict
 }
 
-func runCompare(ctx context.Context, bench, dir string, args ...string) ([]comparedRow, error) {
+func runCompare(ctx context.Context, bench, dir string, args ...string) (printed comparison, _ error) {
 	output, err := host.Output(ctx, dir, nil, bench, slices.Concat([]string{"compare", "--format", "json"}, args)...)
-	var printed struct{ Rows []comparedRow }
 	if jsonErr := json.Unmarshal([]byte(output), &printed); jsonErr != nil { // a regression is an error too, but it prints its rows
-		return nil, cmp.Or(err, jsonErr)
+		return printed, cmp.Or(err, jsonErr)
 	}
-	return printed.Rows, nil
+	return printed, nil
 }
 
 // goTest returns the figures of a plain go test -bench, by benchmark and unit. A benchmark that fails has none.

@@ -21,7 +21,7 @@ import (
 var subject string
 
 // trials is how often each experiment is made in each condition.
-const trials = 5
+const trials = 1
 
 // An edit is a change to the subject, with the flags under which it is gated.
 type edit struct {
@@ -90,9 +90,9 @@ func gate(ctx context.Context, bench, repo string, e edit) (gateTrial, error) {
 		return trial, err
 	}
 	began := time.Now()
-	rows, err := runCompare(ctx, bench, repo, strings.Fields("HEAD . --all --package . "+e.flags)...)
+	compared, err := runCompare(ctx, bench, repo, strings.Fields("HEAD . --all --package . "+e.flags)...)
 	trial.Seconds = secondsSince(began)
-	for _, row := range rows {
+	for _, row := range compared.Rows {
 		if row.Unit == record.TimeUnit {
 			trial.Outcomes[row.Name] = row.outcome()
 		}

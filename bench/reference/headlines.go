@@ -11,7 +11,7 @@ const headlinesText = `- The tours of a 14x14 grid are counted **{sweep} times a
   a library for counting paths in any graph.
   The closed knight's tours of 10x6 are counted **{knight} times as fast**
   as by the faster of TdZdd and Knuth's DYNAHAM.
-- One residue of the closed tours of 18x18 comes **{residue} times as fast as from FastGridPathCounter**,
+- The closed tours of 18x18, modulo one large number, are counted **{residue} times as fast as by FastGridPathCounter**,
   which is made for that job.
 - Reaching every tour of 7x8 one by one is **{search} times as fast as with Knuth's SSHAM**,
   a general search for Hamiltonian cycles.
