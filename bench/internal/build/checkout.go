@@ -86,7 +86,7 @@ type Checkout struct {
 // CheckOut gets a revision ready to be the old side or the new.
 func (b *Builder) CheckOut(ctx context.Context, revision string, side int) (*Checkout, error) {
 	b.checkouts++
-	m := mirror{filepath.Join(b.Scratch.Dir, fmt.Sprintf("r%06d", b.checkouts)), b.top} // of one length, as a logged path costs by its length
+	m := mirror{filepath.Join(b.Dir, fmt.Sprintf("r%06d", b.checkouts)), b.top} // of one length, as a logged path costs by its length
 	c := &Checkout{Revision: revision, Top: m.of(b.top), Target: b.Options.Target, scratch: b.Scratch, base: m.base, packages: map[string]*Built{}}
 	if err := b.copyRevision(ctx, revision, c.Top, b.Scratch); err != nil {
 		return nil, err
@@ -130,7 +130,7 @@ func (b *Builder) prepare(ctx context.Context, c *Checkout, m mirror) (err error
 	if c.Mentions, err = MentionsIn(c.Top, b.Options.Prepare); err != nil {
 		return err
 	}
-	ignored, err := b.findIgnored(ctx, c.Top, b.Scratch.Dir, c.Mentions, b.Options.Copy)
+	ignored, err := b.findIgnored(ctx, c.Top, b.Dir, c.Mentions, b.Options.Copy)
 	if err != nil {
 		return err
 	}

@@ -77,7 +77,7 @@ func (tc *toolchain) addAgent(s *Scratch, root, moduleCache string) error {
 	files, err := agentFiles(string(original))
 	if err != nil {
 		tc.refusal = err.Error()
-		return nil
+		return nil //nolint:nilerr // the reason is kept, and is shown wherever it matters
 	}
 	tc.overlay = Overlay{}
 	for name, text := range files {

@@ -18,7 +18,7 @@ type Declarations struct{ units benchfmt.UnitMetadataMap }
 // DeclarationsIn reads those of what a test binary printed.
 func DeclarationsIn(output string) Declarations {
 	reader := benchfmt.NewReader(strings.NewReader(output), "")
-	for reader.Scan() { //nolint:revive // the reader collects them as it goes
+	for reader.Scan() { // the reader collects them as it goes
 	}
 	return Declarations{reader.Units()}
 }

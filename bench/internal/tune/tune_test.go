@@ -69,7 +69,7 @@ func TestLuckCannotWin(t *testing.T) {
 }
 
 func TestCombinedTakesTheBestSafeTrialOfEachFamily(t *testing.T) {
-	gains := func(gain float64) stats.Estimate { return stats.Exactly(gain) }
+	gains := stats.Exactly
 	both := combined([]*Trial{
 		{Speedup: gains(1.5), family: "bounds", isUnsafe: true},
 		{Speedup: gains(1.3), family: "level", buildEnv: []string{"GOAMD64=v3"}},
