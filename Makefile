@@ -8,7 +8,7 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 LINT_VERSION = v2.15.0
 LINT = bin/golangci-lint-$(LINT_VERSION)
 C_BASELINE = --exec 'c=bin/baseline {rows} {cols}'
-MODULES = . enumerators/internal/asmgen examples/mystrategy examples/queens
+MODULES = . enumerators/internal/asmgen examples/mystrategy examples/mywalk examples/queens
 REFERENCE = $(GO) run ./bench/reference
 
 .PHONY: help build baseline bench test lint generate dist reference historic paths peers gate cases agree repeat records hash docs clean
@@ -35,6 +35,7 @@ test: ## run the tests
 		echo 'Chromium is not installed, so the test of report.html in a browser is skipped.'
 	$(GO) test ./...
 	cd examples/mystrategy && $(GO) test ./...
+	cd examples/mywalk && $(GO) test ./...
 	cd examples/queens && $(GO) test ./...
 
 $(LINT):

@@ -28,6 +28,8 @@ jobs:
           git clone --depth 1 -- "$SOURCE" "$RUNNER_TEMP/tourbench"
           go -C "$RUNNER_TEMP/tourbench" install ./cmd/bench
       - name: Compare
+        env:
+          GOTOOLCHAIN: auto # so that each side gets the toolchain that its go.mod names
         # HEAD is the merge, and its first parent is the base branch as it is now. bench.toml holds the settings.
         run: >-
           bench compare HEAD^1 HEAD
