@@ -55,6 +55,7 @@ dist: ## pack a binary and the manual for each of TARGETS into dist/
 	GO='$(GO)' scripts/dist.sh '$(VERSION)' $(TARGETS)
 
 reference: build baseline ## measure the reference run again, and rewrite the docs; PEERS=DIR measures the peers too
+	scripts/replace-run.sh results/default $(C_BASELINE)
 	scripts/replace-run.sh results/reference --suite full --explain $(C_BASELINE)
 	@$(MAKE) -s $(if $(PEERS),peers,docs)
 

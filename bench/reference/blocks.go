@@ -13,17 +13,18 @@ import (
 
 // blocks returns the Markdown for each generated block of the docs.
 func (m measurements) blocks() map[string]string {
-	tours := view.ExcerptsOf(m.run, "tour")
+	tours := view.ExcerptsOf(m.defaultRun, "tour")
+	footnote := measuredOn(m.defaultRun.Started.Format(time.DateOnly), m.defaultRun.Machine)
 	return map[string]string{
 		"table":     tours.Story.Markdown(),
 		"faster":    tours.Faster.Markdown(),
-		"queen":     view.ExcerptsOf(m.run, "walk").Story.Markdown(),
+		"queen":     view.ExcerptsOf(m.defaultRun, "walk").Story.Markdown(),
 		"headlines": m.headlines(),
 		"machine":   m.machine(),
-		"thread":    tours.ThenAndNow.Markdown() + quietCaveat(m.run.Of("10x4")),
+		"thread":    tours.ThenAndNow.Markdown() + quietCaveat(m.defaultRun.Of("10x4")) + footnote,
 		"historic":  m.claims(),
 		"ladder":    m.ladder(),
-		"explain":   tours.Cycles.Markdown(),
+		"explain":   tours.Cycles.Markdown() + footnote,
 		"c":         m.gains([]step{{"7x7", "c", "pruned"}, {"7x7", "c", "batch-go"}, {"7x7", "c", "batch"}, {"7x7", "c", "lookahead"}}),
 		"kernels":   m.kernels(),
 		"threads": m.gains([]step{

@@ -16,6 +16,7 @@ import (
 // measurements are all the stored data.
 type measurements struct {
 	run, historic    *stats.Figures
+	defaultRun       *stats.Figures // what make bench gives
 	peers, pathPeers experiment[*job]
 	gate             experiment[gateTrial]
 	cases            experiment[caseTrial]
@@ -40,10 +41,11 @@ var generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- 
 // render returns each generated file as the stored data would have it.
 func render() (map[string]string, error) {
 	var m measurements
-	var runErr, historicErr error
+	var runErr, defaultErr, historicErr error
 	m.run, runErr = loadRun(runDir)
+	m.defaultRun, defaultErr = loadRun(defaultDir)
 	m.historic, historicErr = loadRun(historicDir)
-	err := errors.Join(runErr, historicErr,
+	err := errors.Join(runErr, defaultErr, historicErr,
 		load(peersFile, &m.peers), load(gateFile, &m.gate), load(casesFile, &m.cases), load(librariesFile, &m.libraries),
 		load(pathPeersFile, &m.pathPeers), load(repeatFile, &m.repeat), load(recordsFile, &m.records))
 	if err != nil {

@@ -26,7 +26,7 @@ var batches = []batch{
 	{"go-chi/chi", "^BenchmarkTreeGet$"},
 	{"holiman/uint256", "^Benchmark(Add|Sub|Exp)$/./uint256"},
 	{"shopspring/decimal", "Decimal_(RoundCash|Cmp$|NewFromString$)"},
-	{"golang/snappy", "Words(En|De)code1e[36]"},
+	{"golang/snappy", "^BenchmarkRandomEncode$"},
 	{"tidwall/buntdb", "_Set_Persist_Sequential_1$|_Get_1$"},
 	{"google/uuid", "^Benchmark(Parse|New|UUID_String)$"},
 }

@@ -11,6 +11,7 @@ import (
 // Where the published data is kept.
 const (
 	runDir        = "results/reference"
+	defaultDir    = "results/default"
 	historicDir   = "results/historic"
 	gateFile      = "results/gate.json"
 	casesFile     = "results/cases.json"
