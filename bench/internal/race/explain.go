@@ -48,6 +48,11 @@ func (p *plan) learnedCycles(c *variant) (perUnit float64, isKnown bool) {
 		quiet := stats.NonZero(p.rotation.Samples(s).Column(func(s record.Sample) float64 { return s.QuietCycles }))
 		cycles[i], work[i] = stats.Median(quiet), float64(s.Solved.Work)
 	}
+	return cyclesBeyondSetUp(cycles, work)
+}
+
+// cyclesBeyondSetUp takes the costs of a tiny case and a small one.
+func cyclesBeyondSetUp(cycles, work [2]float64) (perUnit float64, isKnown bool) {
 	const setUp, learned = 0, 1
 	isMostlySetUp := cycles[setUp] > cycles[learned]/2
 	if cycles[setUp] == 0 || isMostlySetUp || work[learned] <= work[setUp] {
