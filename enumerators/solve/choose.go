@@ -140,6 +140,9 @@ func (r Request) count(ctx context.Context, q Question, isSharded bool) (Answer,
 		return Answer{Result: tour.Result{Tours: zero()}, By: s.Info}, nil
 	}
 	a, err := s.count(ctx, q, o)
+	if refusal, isRefusal := errors.AsType[*tour.UnsupportedError](err); isRefusal && refusal.Try == "" {
+		return Answer{}, fmt.Errorf("%w%s", err, suggestion(q, r.Options))
+	}
 	if err != nil {
 		return Answer{}, err
 	}
