@@ -150,10 +150,12 @@ func benchmark(b *testing.B, c *problem.Contender, k problem.Case) {
 
 // crossCheck sets an answer against those of the other variants.
 func crossCheck(ctx context.Context, c *problem.Contender, k problem.Case, answer problem.Answer) error {
-	agreeing, err := c.Problem.Settle(k, []problem.Vote{{Contender: c, Answer: answer}}, func(other *problem.Contender) (problem.Answer, error) {
+	ask := func(other *problem.Contender) (problem.Answer, error) {
 		side := worker.Side{Place: worker.Here{Problems: problem.Set{c.Problem}}, Job: worker.JobFor(other, k)}
 		return side.Answer(ctx)
-	})
+	}
+	votes := []problem.Vote{{Contender: c, Answer: answer}}
+	agreeing, err := c.Problem.Settle(k, votes, ask)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,8 @@ func (a *app) compareCommand() *cobra.Command {
 		if *out != "" {
 			writeErr = console.Failure(view.WriteComparison(*out, c, r.title(c.IsMeasured), host.Describe("")))
 		}
-		printErr := printResult(format.Value, func(hasWarnings bool) view.Document { return view.Comparison(c, hasWarnings) }, view.ComparisonData(c), c.Warnings.Strings())
+		document := func(hasWarnings bool) view.Document { return view.Comparison(c, hasWarnings) }
+		printErr := printResult(format.Value, document, view.ComparisonData(c), c.Warnings.Strings())
 		outcome := c.Outcome()
 		return cmp.Or(writeErr, console.WithStatus(int(outcome.Status), outcome.Reason), printErr)
 	}

@@ -27,8 +27,10 @@ func (a *app) explainCommand() *cobra.Command {
 		Long: "Divide each one's cycles among allocation, mispredicted branches and the rest.\n" +
 			"Instructions come from the hardware counters, or else from valgrind if it is installed.\n" +
 			"With --package, count the statements and the allocations of one call of a benchmark, line by line.",
-		Example: "  bench explain naive,bytegrid\n  bench explain bitboard,iterative --board 6x6\n  bench explain Sort/quick --package ./sorting",
-		Args:    console.Args(1, 1, "one strategy, or several with commas between"),
+		Example: "  bench explain naive,bytegrid\n" +
+			"  bench explain bitboard,iterative --board 6x6\n" +
+			"  bench explain Sort/quick --package ./sorting",
+		Args: console.Args(1, 1, "one strategy, or several with commas between"),
 	}
 	cases := a.caseFlags(cmd, false, "the CASE to solve (default one that suits the strategies)")
 	output := newOutputFlags(cmd)

@@ -66,7 +66,13 @@ func (f *gateFlags) options(cmd *cobra.Command) (o gate.Options, b build.Options
 	if b.Target, err = f.pkg.target(cmd, project); err != nil {
 		return o, b, err
 	}
-	o = gate.Options{Threshold: threshold.Fraction, Gate: f.gate, BudgetPerRow: budgetPerRow, GHz: host.ClockGHz(), Progress: console.Progress}
+	o = gate.Options{
+		Threshold:    threshold.Fraction,
+		Gate:         f.gate,
+		BudgetPerRow: budgetPerRow,
+		GHz:          host.ClockGHz(),
+		Progress:     console.Progress,
+	}
 	o.Sampling = sampler.Comparison{Budget: f.budget, Whole: b.Whole, WholeCalls: b.WholeCalls, Timeout: b.Limit(), Now: sampler.WallClock}
 	b.Prepare, b.Copy, b.Bench, b.Package = f.prepare, f.copied, f.bench, cmp.Or(b.Package, project.Package)
 	if !given("threshold") {

@@ -81,7 +81,9 @@ func (a *app) runCommand() *cobra.Command {
 			return err
 		}
 		cfg.Suite, cfg.Rounds, cfg.Progress = suite.Value, int(rounds), console.Progress("measuring")
-		cfg.Timeout, choice.Threads, target.Bench = pkg.timeout, int(threads), *pattern
+		cfg.Timeout = pkg.timeout
+		choice.Threads = int(threads)
+		target.Bench = *pattern
 		folder := &view.Folder{Dir: out}
 		cfg.Begin, cfg.Checkpoint = folder.Reserve, folder.Checkpoint
 		var run *record.Run

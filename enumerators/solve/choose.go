@@ -102,7 +102,8 @@ func (s Strategy) withSettings(o tour.Options, settings []string) (tour.Options,
 	for _, setting := range settings {
 		if text, isThreads := strings.CutPrefix(setting, "threads="); isThreads && s.Threads {
 			threads, err := strconv.Atoi(text)
-			if o.Threads = threads; err != nil || threads < 1 {
+			o.Threads = threads
+			if err != nil || threads < 1 {
 				return o, fmt.Errorf("%q is not a number of threads", text)
 			}
 			continue

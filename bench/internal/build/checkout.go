@@ -87,7 +87,14 @@ type Checkout struct {
 func (b *Builder) CheckOut(ctx context.Context, revision string, side int) (*Checkout, error) {
 	b.checkouts++
 	m := mirror{filepath.Join(b.Dir, fmt.Sprintf("r%06d", b.checkouts)), b.top} // of one length, as a logged path costs by its length
-	c := &Checkout{Revision: revision, Top: m.of(b.top), Target: b.Options.Target, scratch: b.Scratch, base: m.base, packages: map[string]*Built{}}
+	c := &Checkout{
+		Revision: revision,
+		Top:      m.of(b.top),
+		Target:   b.Options.Target,
+		scratch:  b.Scratch,
+		base:     m.base,
+		packages: map[string]*Built{},
+	}
 	if err := b.copyRevision(ctx, revision, c.Top, b.Scratch); err != nil {
 		return nil, err
 	}
@@ -111,7 +118,8 @@ func (b *Builder) CheckOut(ctx context.Context, revision string, side int) (*Che
 
 // trimsPaths reports whether the build shares its cache with other checkouts.
 func (c *Checkout) trimsPaths() bool {
-	return slices.ContainsFunc(slices.Concat(c.scratch.goFlags, c.Target.Flags), func(flag string) bool { return strings.Contains(flag, "-trimpath") })
+	flags := slices.Concat(c.scratch.goFlags, c.Target.Flags)
+	return slices.ContainsFunc(flags, func(flag string) bool { return strings.Contains(flag, "-trimpath") })
 }
 
 // pattern is the --package of the go command: every package, unless the user has chosen.

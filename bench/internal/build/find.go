@@ -85,7 +85,8 @@ func (s *Scratch) Find(ctx context.Context, t Target) ([]Found, error) {
 			tests := built.On(procs)
 			suite := sampler.Survey(ctx, tests, sampler.WallClock, t.Limit())
 			if suite.Crash != "" {
-				suite.Benchmarks = append(suite.Benchmarks, &sampler.Benchmark{Name: "(the test binary)", Fault: &sampler.Fault{Kind: sampler.Crashed, Message: suite.Crash}, Suite: suite})
+				crash := &sampler.Fault{Kind: sampler.Crashed, Message: suite.Crash}
+				suite.Benchmarks = append(suite.Benchmarks, &sampler.Benchmark{Name: "(the test binary)", Fault: crash, Suite: suite})
 			}
 			for _, b := range suite.Benchmarks {
 				found = append(found, Found{b, tests})

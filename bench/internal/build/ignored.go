@@ -95,8 +95,11 @@ func (f *ignoredFiles) add(top, entry string, isData, isEmbedded bool) error {
 		if err != nil {
 			return err
 		}
-		if f.bytes += info.Size(); f.bytes > mostIgnoredBytes || len(f.code)+len(f.data) > mostIgnoredFiles {
-			const refusal = "the benchmarks may need %s, which git ignores, but a checkout gets at most %s in %d files: pass --copy with what they do need, or --copy="
+		f.bytes += info.Size()
+		isTooMuch := f.bytes > mostIgnoredBytes || len(f.code)+len(f.data) > mostIgnoredFiles
+		if isTooMuch {
+			const refusal = "the benchmarks may need %s, which git ignores, but a checkout gets at most %s in %d files: " +
+				"pass --copy with what they do need, or --copy="
 			return fmt.Errorf(refusal, entry, memory.Format(mostIgnoredBytes), mostIgnoredFiles)
 		}
 		return nil
