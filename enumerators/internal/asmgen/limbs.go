@@ -16,7 +16,7 @@ type limbKernel struct {
 }
 
 func limbKernels() {
-	for n := 1; n <= 3; n++ {
+	for n := 1; n <= 4; n++ {
 		newLimbKernel("turn", n).turn()
 		newLimbKernel("join", n).join()
 		newLimbKernel("move", n).move()
@@ -44,7 +44,10 @@ func (k limbKernel) leave() {
 func (k limbKernel) count(block reg.Register, entry Mem) Mem {
 	rank := GP64()
 	MOVL(entry, rank.As32())
-	if k.n > 1 {
+	switch k.n {
+	case 4:
+		SHLQ(U8(2), rank)
+	case 2, 3:
 		LEAQ(Mem{Base: rank, Index: rank, Scale: uint8(k.n - 1)}, rank)
 	}
 	return Mem{Base: block, Index: rank, Scale: 8}

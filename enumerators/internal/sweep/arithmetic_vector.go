@@ -56,6 +56,7 @@ func fastestLimbs(n int) limbKernels {
 		return portableLimbs(n)
 	}
 	return [...]limbKernels{
-		{turnLimbs1, joinLimbs1, moveLimbs1}, {turnLimbs2, joinLimbs2, moveLimbs2}, {turnLimbs3, joinLimbs3, moveLimbs3},
+		{turnLimbs1, joinLimbs1, moveLimbs1}, {turnLimbs2, joinLimbs2, moveLimbs2},
+		{turnLimbs3, joinLimbs3, moveLimbs3}, {turnLimbs4, joinLimbs4, moveLimbs4},
 	}[n-1]
 }

@@ -32,6 +32,15 @@ func joinLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
 func moveLimbs3(a []uint64, b []uint64, table []uint32) (tops uint64)
 
 //go:noescape
+func turnLimbs4(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func joinLimbs4(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
+func moveLimbs4(a []uint64, b []uint64, table []uint32) (tops uint64)
+
+//go:noescape
 func turnFloat(a []uint64, b []uint64, moduli *uint64)
 
 //go:noescape

@@ -976,6 +976,420 @@ test:
 	MOVD R4, tops+72(FP)
 	RET
 
+// func turnLimbs4(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·turnLimbs4(SB), NOSPLIT, $0-80
+	MOVD a_base+0(FP), R0
+	MOVD b_base+24(FP), R1
+	MOVD table_base+48(FP), R2
+	MOVD table_len+56(FP), R3
+	ADD R3<<2, R2, R3
+	MOVD ZR, R4
+	MOVD a_len+8(FP), R6
+	SUBS $4, R6
+	BLT done4
+
+words4:
+	LDP (R0), (R19, R20)
+	LDP 16(R0), (R21, R24)
+	LDP (R1), (R12, R13)
+	LDP 16(R1), (R14, R22)
+	ADDS R19, R12
+	ADCS R20, R13
+	ADCS R21, R14
+	ADC R24, R22
+	ORR R22, R4
+	STP (R12, R13), (R0)
+	STP (R14, R22), 16(R0)
+	STP (R19, R20), (R1)
+	STP (R21, R24), 16(R1)
+	ADD $32, R0
+	ADD $32, R1
+	SUBS $4, R6
+	BGE words4
+
+done4:
+	ADD $4, R6
+	MOVD R4, tops+72(FP)
+	RET
+
+// func joinLimbs4(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·joinLimbs4(SB), NOSPLIT, $0-80
+	MOVD a_base+0(FP), R0
+	MOVD b_base+24(FP), R1
+	MOVD table_base+48(FP), R2
+	MOVD table_len+56(FP), R3
+	ADD R3<<2, R2, R3
+	MOVD ZR, R4
+
+run:
+	CMP R3, R2
+	BHS done
+	LDPW.P 8(R2), (R5, R6)
+	CMP $1, R5
+	BEQ degree1
+	CMP $2, R5
+	BEQ degree2
+	CMP $3, R5
+	BEQ degree3
+	CMP $4, R5
+	BEQ degree4
+	CMP $5, R5
+	BEQ degree5
+	CMP $6, R5
+	BEQ degree6
+
+any_degree:
+	LDPW (R2), (R8, R9)
+	MOVD ZR, R12
+	MOVD ZR, R13
+	MOVD ZR, R14
+	MOVD ZR, R22
+	ADD $8, R2
+	MOVD R5, R7
+	CBZ R7, summed
+
+source:
+	MOVWU.P 4(R2), R10
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	SUB $1, R7
+	CBNZ R7, source
+
+summed:
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, any_degree
+	B run
+
+degree1:
+	LDPW (R2), (R8, R9)
+	MOVWU 8(R2), R10
+	ADD R10<<5, R1, R10
+	LDP (R10), (R12, R13)
+	LDP 16(R10), (R14, R22)
+	ADD $12, R2
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, degree1
+	B run
+
+degree2:
+	LDPW (R2), (R8, R9)
+	LDPW 8(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R12, R13)
+	LDP 16(R10), (R14, R22)
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD $16, R2
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, degree2
+	B run
+
+degree3:
+	LDPW (R2), (R8, R9)
+	LDPW 8(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R12, R13)
+	LDP 16(R10), (R14, R22)
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	MOVWU 16(R2), R10
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD $20, R2
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, degree3
+	B run
+
+degree4:
+	LDPW (R2), (R8, R9)
+	LDPW 8(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R12, R13)
+	LDP 16(R10), (R14, R22)
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	LDPW 16(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD $24, R2
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, degree4
+	B run
+
+degree5:
+	LDPW (R2), (R8, R9)
+	LDPW 8(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R12, R13)
+	LDP 16(R10), (R14, R22)
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	LDPW 16(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	MOVWU 24(R2), R10
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD $28, R2
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, degree5
+	B run
+
+degree6:
+	LDPW (R2), (R8, R9)
+	LDPW 8(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R12, R13)
+	LDP 16(R10), (R14, R22)
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	LDPW 16(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	LDPW 24(R2), (R10, R11)
+	ADD R10<<5, R1, R10
+	LDP (R10), (R15, R16)
+	LDP 16(R10), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD R11<<5, R1, R11
+	LDP (R11), (R15, R16)
+	LDP 16(R11), (R17, R23)
+	ADDS R15, R12
+	ADCS R16, R13
+	ADCS R17, R14
+	ADC R23, R22
+	ADD $32, R2
+	ADD R8<<5, R0, R8
+	LDP (R8), (R19, R20)
+	LDP 16(R8), (R21, R24)
+	ORR R22, R4
+	STP (R12, R13), (R8)
+	STP (R14, R22), 16(R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R15, R16)
+	LDP 16(R9), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R9)
+	STP (R17, R23), 16(R9)
+	SUB $1, R6
+	CBNZ R6, degree6
+	B run
+
+done:
+	MOVD R4, tops+72(FP)
+	RET
+
+// func moveLimbs4(a []uint64, b []uint64, table []uint32) (tops uint64)
+TEXT ·moveLimbs4(SB), NOSPLIT, $0-80
+	MOVD a_base+0(FP), R0
+	MOVD b_base+24(FP), R1
+	MOVD table_base+48(FP), R2
+	MOVD table_len+56(FP), R3
+	ADD R3<<2, R2, R3
+	MOVD ZR, R4
+	B test
+
+pair:
+	LDPW.P 8(R2), (R9, R8)
+	ADD R9<<5, R1, R9
+	LDP (R9), (R19, R20)
+	LDP 16(R9), (R21, R24)
+	ADD R8<<5, R0, R8
+	LDP (R8), (R15, R16)
+	LDP 16(R8), (R17, R23)
+	ADDS R19, R15
+	ADCS R20, R16
+	ADCS R21, R17
+	ADC R24, R23
+	ORR R23, R4
+	STP (R15, R16), (R8)
+	STP (R17, R23), 16(R8)
+
+test:
+	CMP R3, R2
+	BLO pair
+	MOVD R4, tops+72(FP)
+	RET
+
 // func turnFloat(a []uint64, b []uint64, moduli *uint64)
 TEXT ·turnFloat(SB), NOSPLIT, $0-56
 	MOVD a_base+0(FP), R0

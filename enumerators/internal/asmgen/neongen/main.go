@@ -70,7 +70,7 @@ func main() {
 		f.function("join"+kind, s, func() { f.join(n) })
 		f.function("move"+kind, s, func() { f.move(n) })
 	}
-	for size := 1; size <= 3; size++ {
+	for size := 1; size <= 4; size++ {
 		kind, n := fmt.Sprint("Limbs", size), limbs{f, size}
 		f.function("turn"+kind, ofLimbs, func() { f.turn(n) })
 		tableKernels(kind, ofLimbs, n)

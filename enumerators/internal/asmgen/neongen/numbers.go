@@ -30,7 +30,7 @@ type limbs struct {
 }
 
 func (limbs) register(s slot, limb int) string {
-	return [...][3]string{{"R12", "R13", "R14"}, {"R15", "R16", "R17"}, {"R19", "R20", "R21"}}[s][limb]
+	return [...][4]string{{"R12", "R13", "R14", "R22"}, {"R15", "R16", "R17", "R23"}, {"R19", "R20", "R21", "R24"}}[s][limb]
 }
 
 func (n limbs) words() int   { return n.size }
@@ -49,8 +49,11 @@ func (n limbs) load(address string, s slot) {
 		return
 	}
 	n.emit("LDP %s, (%s, %s)", address, n.register(s, 0), n.register(s, 1))
-	if n.size == 3 {
+	switch n.size {
+	case 3:
 		n.emit("MOVD 16%s, %s", address, n.register(s, 2))
+	case 4:
+		n.emit("LDP 16%s, (%s, %s)", address, n.register(s, 2), n.register(s, 3))
 	}
 }
 
@@ -60,13 +63,17 @@ func (n limbs) store(s slot, address string) {
 		return
 	}
 	n.emit("STP (%s, %s), %s", n.register(s, 0), n.register(s, 1), address)
-	if n.size == 3 {
+	switch n.size {
+	case 3:
 		n.emit("MOVD %s, 16%s", n.register(s, 2), address)
+	case 4:
+		n.emit("STP (%s, %s), 16%s", n.register(s, 2), n.register(s, 3), address)
 	}
 }
 
 func (n limbs) add(from, to slot) {
-	for limb, name := range [...][]string{1: {"ADD"}, 2: {"ADDS", "ADC"}, 3: {"ADDS", "ADCS", "ADC"}}[n.size] {
+	additions := [...][]string{1: {"ADD"}, 2: {"ADDS", "ADC"}, 3: {"ADDS", "ADCS", "ADC"}, 4: {"ADDS", "ADCS", "ADCS", "ADC"}}
+	for limb, name := range additions[n.size] {
 		n.emit("%s %s, %s", name, n.register(from, limb), n.register(to, limb))
 	}
 }
