@@ -59,10 +59,13 @@ func TestStoredCheckpointsStillResume(t *testing.T) {
 	}
 }
 
-func TestEndsOnTheBorderResumeFromBothFormats(t *testing.T) {
-	for folder, side := range map[string]int{"format1/frontier-ends": 14, "format2/frontier-ends": 15} {
+func TestTheDenseSweepResumesFromEveryFormat(t *testing.T) {
+	for folder, b := range map[string]tour.Board{
+		"format1/frontier-ends": tour.NearEnd.Board(14, 14),
+		"format2/frontier-ends": tour.NearEnd.Board(15, 15),
+		"format3/frontier":      size(14, 14),
+	} {
 		var notes []string
-		b := tour.NearEnd.Board(side, side)
 		got := count(t, "frontier", b, tour.Options{Checkpoint: unpackFolder(t, folder), Notify: func(note string) { notes = append(notes, note) }})
 		want, _ := known.Tours(b)
 		if got.Tours.Cmp(want.Tours) != 0 || !strings.Contains(strings.Join(notes, "\n"), "a pass is at cell") {

@@ -66,9 +66,6 @@ func (s frontier) begin(b Board, o Options, part share) (grid.Grid, *checkpoint.
 	return g, store, err
 }
 
-// borderJob names the checkpoints of format 2, in which a path between two cells of the border has fewer states.
-const borderJob = "frontier-border"
-
 func (s frontier) Count(ctx context.Context, b Board, o Options) (Result, error) {
 	g, err := s.accept(b)
 	if err == nil {
@@ -77,26 +74,34 @@ func (s frontier) Count(ctx context.Context, b Board, o Options) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	firstFormat := !sweep.UsesBorder(g)
-	var store *checkpoint.Store
-	if !firstFormat {
-		store, err = o.openCheckpoint(borderJob, b, share{1, 1})
-		firstFormat = errors.Is(err, ErrOtherCheckpoint)
+	result, err := sweepOnBestCourse(ctx, frontierName, b, g, o)
+	if isShortage(err) {
+		err = refuse(frontierName, b, o.Memory, err.Error()+shortageAdvice)
 	}
-	if firstFormat {
-		store, err = o.openCheckpoint(frontierName, b, share{1, 1})
+	return result, err
+}
+
+// sweepOnBestCourse counts with the fewest states, unless the checkpoint was begun on another course.
+func sweepOnBestCourse(ctx context.Context, name string, b Board, g grid.Grid, o Options) (Result, error) {
+	bestName := name
+	switch course := sweep.CourseOf(g); {
+	case course == sweep.Corner:
+		bestName += "-corner"
+	case course == sweep.Border && !g.Partial: // self-avoiding paths never had another
+		bestName += "-border"
+	}
+	store, err := o.openCheckpoint(bestName, b, share{1, 1})
+	isOlder := errors.Is(err, ErrOtherCheckpoint)
+	if isOlder {
+		store, err = o.openCheckpoint(name, b, share{1, 1})
 	}
 	if err != nil {
 		return Result{}, err
 	}
 	defer store.Close()
 	job := o.sweepJob(store, share{1, 1})
-	job.FirstFormat = firstFormat
-	result, err := sweepAs(ctx, g, o, job)
-	if isShortage(err) {
-		err = refuse(frontierName, b, o.Memory, err.Error()+shortageAdvice)
-	}
-	return result, err
+	job.FirstFormat = isOlder
+	return sweepAs(ctx, g, o, job)
 }
 
 func (o Options) sweepJob(store *checkpoint.Store, part share) sweep.Job {
@@ -150,7 +155,8 @@ func (s frontier) shard(ctx context.Context, b Board, o Options, into *Shard) er
 
 func sweepShard(ctx context.Context, g grid.Grid, o Options, store *checkpoint.Store, into *Shard) error {
 	job := o.sweepJob(store, share{into.K, into.N})
-	job.FirstFormat = !g.Partial // shards merge only if their bounds are the same, and those depend on the course
+	// Shards merge only if their bounds are the same. Those depend on the course, so each kind keeps the one that it first had.
+	job.FirstFormat = !g.Partial || sweep.CourseOf(g) != sweep.Border
 	out, err := sweep.Count(ctx, g, job)
 	if err != nil {
 		return err

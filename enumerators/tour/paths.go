@@ -51,12 +51,14 @@ func (s selfAvoiding) begin(b Board, o Options, part share) (grid.Grid, *checkpo
 }
 
 func (s selfAvoiding) Count(ctx context.Context, b Board, o Options) (Result, error) {
-	g, store, err := s.begin(b, o, share{1, 1})
+	g, err := s.accept(b)
+	if err == nil {
+		err = s.Info().CheckParams(o.Params)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	defer store.Close()
-	result, err := sweepWhole(ctx, g, o, store)
+	result, err := sweepOnBestCourse(ctx, selfAvoidingJob, b, g, o)
 	return result, explainShortage(b, err)
 }
 

@@ -21,11 +21,6 @@ func hasEndsOnBorder(g grid.Grid) bool {
 	return !g.Closed && !g.AnyStart && g.End != grid.Anywhere && isOnBorder(g.Start) && isOnBorder(g.End)
 }
 
-// UsesBorder reports whether a count of g takes another course than it does in format 1, unless Job.FirstFormat is set.
-func UsesBorder(g grid.Grid) bool {
-	return g.Balanced() && g.Free() > 1 && hasEndsOnBorder(g.Cropped().Grid)
-}
-
 // enterFromAbove turns the ends in the first row into the state that the sweep starts with.
 func (p *plan) enterFromAbove() {
 	p.outer = true

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// A step multiplies the sum of all counts by at most six, so a count under rescaleAbove cannot
-	// overflow within rescaleSteps and a stage.
+	// A step multiplies the sum of all counts by at most six, and the rules of corner.go by four in all.
+	// So a count under rescaleAbove cannot overflow within rescaleSteps and a stage.
 	rescaleSteps = 128
 	rescaleAbove = 0x1p500
 	// smallest keeps counts clear of the subnormal range, where the relative error has no bound.
@@ -57,7 +57,8 @@ type Interval struct {
 // interval bounds the count behind a reading in floating point.
 //
 // In one step a value passes through at most width+3 additions: a join has at most width
-// sources, and placing an end at most two. After d additions of numbers that are not negative,
+// sources, and placing an end at most two. A reduced plan has its extra sources besides.
+// After d additions of numbers that are not negative,
 // each with relative error at most u = 2^-53, the true value is within a factor 1 ± 2du of the
 // computed one, as long as du <= 1/2. Below 2^53 no addition that contributed was rounded.
 // For floats of 32 bits, read 24 for 53.
@@ -80,7 +81,7 @@ func (p *plan) interval(r reading) Interval {
 }
 
 func (p *plan) additions() int64 {
-	each := p.width + 3
+	each := p.width + 3 + p.extraSources
 	if p.partial { // one for an empty cell, and four into the tally
 		each += 5
 	}

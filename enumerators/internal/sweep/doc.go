@@ -51,11 +51,11 @@
 // # Variations
 //
 // partial.go lets cells stay empty, for self-avoiding paths and cycles. border.go saves most of the states
-// where both ends are on the border.
+// where both ends are on the border, and corner.go where one is a corner and the other is free.
 //
 // # Exactness
 //
-// A pass is one sweep in one arithmetic. A count that fits three words takes one pass in whole numbers (limbs.go).
+// A pass is one sweep in one arithmetic. A count that fits four words takes one pass in whole numbers (limbs.go).
 // Otherwise a first pass in floating point only adds numbers that are not negative, so its rounding error has a
 // proved bound, and it puts the count in a narrow interval. Passes modulo 63-bit primes follow until their
 // product exceeds the width of the interval. Where memory is tight, both use half a word (halves.go).

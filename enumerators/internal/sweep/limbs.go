@@ -13,12 +13,11 @@ import (
 )
 
 // A count that fits a few words needs no moduli. One pass carries it whole, in limbs that are added
-// as it grows: one for the first rows, and three only for the last.
-const (
-	maxLimbs = 3
-	// safeBits is how large a top limb may be, such that a sum of MaxWidth+1 of them cannot wrap round.
-	safeBits = 58
-)
+// as it grows: one for the first rows, and the most only for the last.
+const maxLimbs = 4
+
+// safeBits is how large a top limb may be, such that no sum of a step can wrap round.
+func (p *plan) safeBits() int { return 64 - bits.Len(uint(MaxWidth+1+p.extraSources)) }
 
 // errOutgrown means that a pass in limbs must give way to the passes in residues.
 var errOutgrown = errors.New("the counts outgrew their limbs")
@@ -53,9 +52,9 @@ func (l *limbs) see(tops uint64) {
 func (p *pass) makeRoom(l *limbs, steps int) error {
 	used := bits.Len64(l.tops.Load())
 	switch {
-	case used > safeBits:
+	case used > p.safeBits():
 		return errOutgrown
-	case used+p.growth(steps) <= safeBits || l.n == maxLimbs:
+	case used+p.growth(steps) <= p.safeBits() || l.n == p.room:
 		return nil
 	}
 	var group errgroup.Group
@@ -155,18 +154,21 @@ func joinEntries(table []uint32) iter.Seq[[]uint32] {
 	}
 }
 
+func (p *plan) expectedBits() float64 { return p.bitsPerCell() * float64(p.cells) }
+
+func (p *plan) limbsNeeded() int { return 1 + (int(p.expectedBits())+64-p.safeBits())/64 }
+
 // suitsLimbs reports whether one pass in limbs can do the job, and should be quicker.
 func (r *runner) suitsLimbs() bool {
 	const floatBits = 53 // below which the pass in floating point is exact
-	expected := r.plan.bitsPerCell() * float64(r.plan.cells)
 	needsResidues := r.job.Spare || r.job.Shards > 1 || r.job.Store != nil
-	isInRange := expected > floatBits+8 && expected < 64*(maxLimbs-1)+safeBits
-	return vectorKernels && !needsResidues && !r.plan.halved && isInRange && r.hasRoomFor(maxLimbs)
+	isInRange := r.plan.expectedBits() > floatBits+8 && r.plan.limbsNeeded() <= maxLimbs
+	return vectorKernels && !needsResidues && !r.plan.halved && isInRange && r.hasRoomFor(r.plan.limbsNeeded())
 }
 
 func (r *runner) countInLimbs(ctx context.Context) (*big.Int, error) {
 	r.total = 1
-	readings, err := r.run(ctx, &pass{arithmetic: newLimbs(1), room: maxLimbs})
+	readings, err := r.run(ctx, &pass{arithmetic: newLimbs(1), room: r.plan.limbsNeeded()})
 	if err != nil {
 		return nil, err
 	}

@@ -74,22 +74,24 @@ func release(layers []layer) {
 	}
 }
 
-// seed counts the empty board once.
+// seed counts the empty board once, or twice for a mirrored plan.
 func (p *pass) seed() {
-	first := p.block(&p.layers[0], p.firstNeed, p.firstMask)
+	first, weight := p.block(&p.layers[0], p.firstNeed, p.firstMask), uint64(1)
+	if p.mirrored {
+		weight = 2
+	}
 	switch p.arithmetic.(type) {
 	case *limbs:
-		first[0] = 1
+		first[0] = weight
 	case halfFloats:
-		halvesOf[float32](first)[0] = 1
+		halvesOf[float32](first)[0] = float32(weight)
 	case halfModulus:
-		halvesOf[uint32](first)[0] = 1
+		halvesOf[uint32](first)[0] = uint32(weight)
 	default:
-		one := uint64(1)
 		if len(p.moduli) == 0 {
-			one = math.Float64bits(1)
+			weight = math.Float64bits(float64(weight))
 		}
-		copy(first, slices.Repeat([]uint64{one}, p.lanes()))
+		copy(first, slices.Repeat([]uint64{weight}, p.lanes()))
 	}
 }
 

@@ -36,6 +36,8 @@ type plan struct {
 	partial      bool   // cells may stay empty; see partial.go
 	lastTerminal int    // its step, or 0
 	outer        bool   // both ends are on the border; see border.go
+	reduced      bool   // the start is the last cell, and the other end is free; see corner.go
+	mirrored     bool   // each tour stands for its mirror image too
 	firstMask    uint32 // with firstNeed, the state that the sweep starts from
 	firstNeed    int
 	cells        int     // that are free
@@ -45,6 +47,7 @@ type plan struct {
 	halved       bool // a count takes half a word
 	optimism     int  // lets tests make a pass in limbs overflow
 	looseEnds    int  // the most that any layer has
+	extraSources int  // that a count of a reduced plan may have in a step; known once the tables are built
 	peak         float64
 	updates      float64 // in one pass
 }
@@ -70,6 +73,8 @@ func newPlan(g grid.Grid, firstFormat bool) *plan {
 		if hasEndsOnBorder(view.Grid) && !firstFormat {
 			p.enterFromAbove()
 		}
+		p.reduced = p.canBeReduced() && !firstFormat
+		p.useSymmetry()
 		p.measure()
 		if best == nil || p.cost() < best.cost() {
 			best = p
@@ -228,8 +233,8 @@ type stage struct {
 	idle     uint32 // masks with one of these bits hold zeros, or can no longer reach a finish
 }
 
-// cacheBytes is the size that a group of blocks should keep to.
-const cacheBytes = 2 << 20
+// cacheBytes is the size that a group of blocks should keep to: that of a small second-level cache.
+const cacheBytes = 512 << 10
 
 // stageBits returns how many bits a stage may exchange. Each one doubles the blocks in a group.
 func (p *plan) stageBits(lanes, threads int) int {

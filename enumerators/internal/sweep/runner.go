@@ -47,8 +47,16 @@ func newRunner(ctx context.Context, p *plan, job Job) (*runner, error) {
 	}
 	r.total = 1 + expected/float64(max(1, job.Shards))
 	var err error
-	r.families, err = newFamilies(ctx, p, r.threads)
-	return r, err
+	if r.families, err = newFamilies(ctx, p, r.threads); err != nil {
+		return nil, err
+	}
+	if p.reduced {
+		p.extraSources = mostSources(r.families)
+	}
+	if p.halved && !p.canBeHalved() {
+		return nil, errors.New("the board is too long for floats of 32 bits: allow twice the memory")
+	}
+	return r, nil
 }
 
 // small reports whether a stage is too short to share, so that threads had better take whole passes.

@@ -22,6 +22,29 @@ type Job struct {
 	Progress      func(done float64)
 }
 
+// A Course is a choice of the states that a sweep keeps. Each is a format of checkpoints.
+type Course int
+
+// The courses.
+const (
+	AllStates Course = iota // format 1
+	Border                  // format 2; see border.go
+	Corner                  // format 3; see corner.go
+)
+
+// CourseOf returns the course that a count of g takes unless Job.FirstFormat is set. The cut must be no wider than MaxWidth.
+func CourseOf(g grid.Grid) Course {
+	switch {
+	case !g.Balanced() || g.Free() <= 1:
+		return AllStates
+	case hasEndsOnBorder(g.Cropped().Grid):
+		return Border
+	case newPlan(g, false).reduced:
+		return Corner
+	}
+	return AllStates
+}
+
 // An Outcome is what a sweep learned of a count.
 type Outcome struct {
 	Bounds   Interval

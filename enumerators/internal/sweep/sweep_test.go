@@ -58,20 +58,8 @@ func TestVectorKernelsAgreeWithPortable(t *testing.T) {
 		t.Skip("no vector kernels here")
 	}
 	p, moduli := newPlan(awkward(16, 12), false), Primes(wideLanes)
-	if got, want := sweepWith(
-		t,
-		p,
-		newArithmetic(nil),
-		nil,
-		3,
-	), sweepWith(
-		t,
-		p,
-		portableArithmetic(nil),
-		nil,
-		1,
-	); got != want ||
-		want.Lanes[0] == 0 {
+	got, want := sweepWith(t, p, newArithmetic(nil), nil, 3), sweepWith(t, p, portableArithmetic(nil), nil, 1)
+	if got != want || want.Lanes[0] == 0 {
 		t.Errorf("floats: %v, want %v", got, want)
 	}
 	wide := sweepWith(t, p, newArithmetic(moduli), moduli, 3)
@@ -129,7 +117,7 @@ func TestRescalingNeverLosesACount(t *testing.T) {
 }
 
 func TestMemory(t *testing.T) {
-	p := newPlan(grid.Rectangle(17, 17), false)
+	p := newPlan(grid.Rectangle(17, 17), true)
 	if need := p.bytes(wideLanes); need > 480<<20 {
 		t.Errorf("17x17 plans for %.0f bytes", need)
 	}
@@ -156,7 +144,7 @@ func exactCount(t *testing.T, p *plan, job Job) (*big.Int, Outcome) {
 func TestLimbsAndHalvesAgreeWithResidues(t *testing.T) {
 	anyStart := grid.Rectangle(34, 9)
 	anyStart.AnyStart = true
-	for _, g := range []grid.Grid{awkward(32, 10), anyStart, grid.Rectangle(13, 13)} {
+	for _, g := range []grid.Grid{awkward(32, 10), anyStart, grid.Rectangle(13, 13), grid.Rectangle(42, 10)} {
 		want, _ := exactCount(t, newPlan(g, false), Job{Spare: true})
 		halved, reckless := newPlan(g, false), newPlan(g, false)
 		halved.halved, reckless.optimism = true, 40

@@ -75,15 +75,15 @@ func newFamilies(ctx context.Context, p *plan, threads int) ([]family, error) {
 				build(func() {
 					source := words[ends][plugs]()
 					if plugs+2 <= width {
-						f.join[plugs][at] = joinTable(source, words[ends][plugs+2](), plugs, at)
+						f.join[plugs][at] = p.joinTable(source, words[ends][plugs+2](), plugs, at)
 					}
 					if ends < looseEnds && plugs < width {
-						f.begin[plugs][at] = moveTable(source, words[ends+1][plugs+1](), func(w word) (word, bool) {
+						f.begin[plugs][at] = p.moveTable(source, words[ends+1][plugs+1](), plugs+1, func(w word) (word, bool) {
 							return spelling{w, plugs}.insert(at, loose).word, true
 						})
 					}
 					if ends < looseEnds && at < plugs {
-						f.stop[plugs][at] = moveTable(source, words[ends+1][plugs-1](), func(w word) (word, bool) {
+						f.stop[plugs][at] = p.moveTable(source, words[ends+1][plugs-1](), plugs-1, func(w word) (word, bool) {
 							return spelling{w, plugs}.stopped(at)
 						})
 					}
@@ -117,23 +117,29 @@ func (f *family) place(p *plan, looseEnds int) {
 	}
 }
 
-func joinTable(short, long []word, plugs, at int) []uint32 {
-	// The sources of each short word, as linked lists of ranks plus one.
-	head, next := make([]uint32, len(short)), make([]uint32, len(long))
-	degree := make([]uint8, len(short))
+func (p *plan) joinTable(short, long []word, plugs, at int) []uint32 {
+	// The sources of each short word, as linked lists that end at link 0.
+	type link struct{ source, next uint32 }
+	head, links := make([]uint32, len(short)), make([]link, 1, len(long)+1)
+	degree := make([]uint32, len(short))
 	for b := len(long) - 1; b >= 0; b-- {
-		if w, ok := (spelling{long[b], plugs + 2}).joined(at); ok {
-			a := rank(short, w)
-			next[b], head[a] = head[a], uint32(b+1)
-			degree[a]++
+		joined, ok := spelling{long[b], plugs + 2}.joined(at)
+		if !ok {
+			continue
 		}
+		p.eachEquivalent(spelling{joined, plugs}, func(w word) {
+			a := rank(short, w)
+			links = append(links, link{uint32(b), head[a]})
+			head[a] = uint32(len(links) - 1)
+			degree[a]++
+		})
 	}
-	table := make([]uint32, 0, len(short)+len(long)+2*(plugs+3)*(len(short)/joinChunk+1))
+	table := make([]uint32, 0, 2*len(short)+len(links)+2*(plugs+3)*(len(short)/joinChunk+1))
 	for from := 0; from < len(short); from += joinChunk {
 		chunk := degree[from:min(from+joinChunk, len(short))]
-		for d := range uint8(plugs + maxLoose + 1) {
+		for d := range slices.Max(chunk) + 1 {
 			run := len(table)
-			table = append(table, uint32(d), 0)
+			table = append(table, d, 0)
 			for i, degree := range chunk {
 				if degree != d {
 					continue
@@ -141,8 +147,8 @@ func joinTable(short, long []word, plugs, at int) []uint32 {
 				a := from + i
 				cupped := spelling{short[a], plugs}.insert(at, closing).insert(at, opening)
 				table = append(table, uint32(a), rank(long, cupped.word))
-				for b := head[a]; b != 0; b = next[b-1] {
-					table = append(table, b-1)
+				for l := head[a]; l != 0; l = links[l].next {
+					table = append(table, links[l].source)
 				}
 				table[run+1]++
 			}
@@ -154,14 +160,20 @@ func joinTable(short, long []word, plugs, at int) []uint32 {
 	return table
 }
 
-func moveTable(source, target []word, move func(word) (word, bool)) []uint32 {
+// moveTable leads from the words of source to those of target, which have so many plugs.
+func (p *plan) moveTable(source, target []word, plugs int, move func(word) (word, bool)) []uint32 {
 	table := make([]uint32, 0, 2*len(source))
 	for i, w := range source {
-		// A word that the target lacks has an end of the border between brackets, and leads to no tour.
 		moved, ok := move(w)
-		if at, found := slices.BinarySearch(target, moved); ok && found {
-			table = append(table, uint32(i), uint32(at))
+		if !ok {
+			continue
 		}
+		p.eachEquivalent(spelling{moved, plugs}, func(w word) {
+			// A word that the target lacks has an end of the border between brackets, and leads to no tour.
+			if at, found := slices.BinarySearch(target, w); found {
+				table = append(table, uint32(i), uint32(at))
+			}
+		})
 	}
 	return table
 }
@@ -175,6 +187,9 @@ func (p *plan) tableBytes() float64 {
 			perWord := 4 * 3.0 // in the join tables to and from this length, and their lists
 			if ends < looseEnds {
 				perWord += 4 * 4
+			}
+			if ends < looseEnds && p.reduced { // most of its words lead to several
+				perWord += 3 * 4 * 4
 			}
 			total += p.wordCount(plugs, ends) * (8 + perWord*float64(plugs+1))
 		}

@@ -19,6 +19,9 @@ func (p *plan) wordCount(plugs, looseEnds int) float64 {
 	if p.outer {
 		return outerWordCount(plugs, looseEnds)
 	}
+	if p.reduced && looseEnds == 1 {
+		return reducedWordCount(plugs)
+	}
 	paired := plugs - looseEnds
 	if paired < 0 || paired%2 == 1 {
 		return 0
@@ -48,13 +51,21 @@ func (p *plan) allWords(plugs, looseEnds int) []word {
 		default:
 			extend(prefix<<2+opening, left-1, depth+1, looseLeft)
 			extend(prefix<<2+closing, left-1, depth-1, looseLeft)
-			if depth == 0 || !p.outer {
+			if p.keepsLooseEndAt(depth) {
 				extend(prefix<<2+loose, left-1, depth, looseLeft-1)
 			}
 		}
 	}
 	extend(0, plugs, 0, looseEnds)
 	return words
+}
+
+// keepsLooseEndAt reports whether the plan has words with a loose end within so many pairs of brackets.
+func (p *plan) keepsLooseEndAt(depth int) bool {
+	if p.outer {
+		return depth == 0
+	}
+	return !p.reduced || !isReplaced(depth)
 }
 
 func rank(words []word, w word) uint32 {
