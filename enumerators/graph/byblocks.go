@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
@@ -238,4 +239,25 @@ func countsManyTimes(q Query, blocks []block) bool {
 		cuts := slices.DeleteFunc(slices.Clone(b.vertices), func(v int) bool { return within[v] == 1 })
 		return len(b.vertices) > fewVertices && len(cuts) > many
 	})
+}
+
+// Cost is that of cost.Estimator. Where each block is counted once, dividing is never worse, and it says 0.
+func (byBlocks) Cost(q Query, _ cost.Cost) cost.Cost {
+	if q.Vertices <= fewVertices || q.Validate() != nil {
+		return cost.Never
+	}
+	p := q.problem()
+	if q.obstacle(p) != "" {
+		return 0
+	}
+	blocks := relevantBlocks(p)
+	switch isOneBlock := len(blocks) == 1 && len(blocks[0].vertices) == q.Vertices; {
+	case isOneBlock:
+		return cost.Never
+	case !countsManyTimes(q, blocks):
+		return 0
+	}
+	const times = 4 // about, that the largest block is counted
+	largest := slices.MaxFunc(blocks, func(a, b block) int { return len(a.vertices) - len(b.vertices) })
+	return min(times*subsetsCost(len(largest.vertices)), cost.Unknown)
 }

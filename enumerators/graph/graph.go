@@ -81,15 +81,6 @@ func (q Query) Validate() error {
 
 // problem is the valid query, with vertices from 0 and a sorted list of neighbours for each.
 func (q Query) problem() graphsweep.Problem {
-	neighbours := make([][]int, q.Vertices)
-	for _, edge := range q.Edges {
-		if a, b := edge[0]-1, edge[1]-1; a != b {
-			neighbours[a], neighbours[b] = append(neighbours[a], b), append(neighbours[b], a)
-		}
-	}
-	for v, list := range neighbours {
-		slices.Sort(list)
-		neighbours[v] = slices.Compact(list)
-	}
+	neighbours := graphsweep.NeighboursOf(q.Vertices, q.Edges)
 	return graphsweep.Problem{Neighbours: neighbours, Start: q.Start - 1, End: q.End - 1, Closed: q.Closed, Partial: q.Partial}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -41,8 +42,8 @@ func TestLengthsOutgrowTheirLimbs(t *testing.T) {
 	const triangles = 150 // in a row, each crossed by one edge or by two
 	chain := joined(2*triangles+1, func(a, b int) bool { return b == a+1 || b == a+2 && a%2 == 1 })
 	q := graph.Query{Graph: chain, Start: 1, End: chain.Vertices, Partial: true}
-	for _, method := range []string{graph.LengthSweep, graph.LengthSearch} {
-		got, err := graph.CountLengths(t.Context(), q, graph.Lengths{Max: graph.NoLimit, Each: true, Method: method}, tour.Options{})
+	for _, method := range []string{"length-sweep", "length-search"} {
+		got, err := solve.Request{Strategy: method}.Count(t.Context(), solve.Question{Graph: &q, Partial: true, ByLength: true})
 		if err != nil || len(got.ByLength) != 2*triangles+1 {
 			t.Fatalf("%s: %v, %v", method, got.ByLength, err)
 		}

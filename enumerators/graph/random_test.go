@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tourbench/tourbench/enumerators/graph"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -99,9 +100,17 @@ func TestLengthsAgreeWithListing(t *testing.T) {
 		if whole := countWith(t, graph.Named("graph-backtrack"), q); limit == graph.NoLimit && whole != fmt.Sprint(sum) {
 			t.Fatalf("%d are listed, of %s: %+v", sum, whole, q)
 		}
-		for _, method := range []string{"", graph.LengthSweep, graph.LengthSearch, graph.LengthWalk} {
+		methods := []string{""}
+		if q.Partial {
+			methods = append(methods, "length-sweep", "length-search", "length-walk")
+		}
+		for _, method := range methods {
 			for _, each := range []bool{false, true} {
-				got, err := graph.CountLengths(t.Context(), q, graph.Lengths{Max: limit, Each: each, Method: method}, tour.Options{})
+				question := solve.Question{Graph: &q, Partial: q.Partial, ByLength: each}
+				if limit != graph.NoLimit {
+					question.MaxLength = &limit
+				}
+				got, err := solve.Request{Strategy: method}.Count(t.Context(), question)
 				if err != nil || got.Tours.Int64() != int64(sum) || each && fmt.Sprint(got.ByLength) != fmt.Sprint(want) {
 					t.Fatalf("%q within %d: %v = %v, want %d = %v (%v): %+v", method, limit, got.Tours, got.ByLength, sum, want, err, q)
 				}

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
@@ -107,6 +108,14 @@ func (s *search) Supports(q Query) error {
 		return tooManyVertices(s.name, s.maxVertices, q)
 	}
 	return q.Validate()
+}
+
+// Cost is that of cost.Estimator. Nothing tells the size of a graph's search tree.
+func (s *search) Cost(q Query, _ cost.Cost) cost.Cost {
+	if q.Vertices > min(s.maxVertices, wordVertices) {
+		return cost.Never
+	}
+	return cost.Unknown
 }
 
 func (s *search) Count(ctx context.Context, q Query, o tour.Options) (tour.Result, error) {

@@ -3,10 +3,8 @@ package graph
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 
-	"github.com/tourbench/tourbench/enumerators/internal/subsets"
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -45,53 +43,21 @@ func Named(name string) Strategy {
 
 // Fastest returns the strategy that should count q soonest.
 func Fastest(q Query) Strategy {
-	if q.Validate() != nil || q.Vertices <= fewVertices {
-		return fastestWhole(q)
-	}
-	p := q.problem()
-	if q.obstacle(p) != "" {
-		return byBlocks{}
-	}
-	blocks := relevantBlocks(p)
-	isOneBlock := len(blocks) == 1 && len(blocks[0].vertices) == q.Vertices
-	if isOneBlock || countsManyTimes(q, blocks) && sweepBeats(q, blocks) {
-		return fastestWhole(q)
-	}
-	return byBlocks{}
+	fastest, _ := cost.Cheapest(Strategies(), q)
+	return fastest
 }
-
-// sweepBeats reports whether one sweep of the whole graph should cost less than counting its largest block a few times.
-func sweepBeats(q Query, blocks []block) bool {
-	plan, err := newSweepPlan(context.Background(), q)
-	largest := len(slices.MaxFunc(blocks, func(a, b block) int { return len(a.vertices) - len(b.vertices) }).vertices)
-	const updatesPerSet = 8
-	return err == nil && (largest > subsets.MaxVertices || plan.order.Cost < math.Ldexp(updatesPerSet, largest))
-}
-
-// fewVertices have so few subsets that finding an order for a sweep would take longer.
-const fewVertices = 12
 
 // fastestWhole is Fastest among the strategies that do not divide a graph.
 func fastestWhole(q Query) Strategy {
-	isDense := 3*len(q.Edges) > q.Vertices*q.Vertices // so that no order is narrow
-	if q.Vertices <= fewVertices || isDense && q.Vertices <= subsets.MaxVertices {
-		return overSubsets{}
+	fastest, own := cost.Cheapest([]Strategy{bitboard, forced, overSubsets{}, sweep{}}, q)
+	if own == cost.Never {
+		return sweep{} // which says why
 	}
-	if q.Vertices > wordVertices {
-		return sweep{}
-	}
-	plan, err := newSweepPlan(context.Background(), q)
-	const updatesPerSet = 2 // of those that an order's cost guesses at
-	switch {
-	case q.Vertices <= subsets.MaxVertices && (err != nil || plan.order.Cost > math.Ldexp(updatesPerSet, q.Vertices)):
-		return overSubsets{}
-	case err != nil && q.Vertices <= forced.maxVertices:
-		return forced
-	case err != nil:
-		return bitboard
-	}
-	return sweep{}
+	return fastest
 }
+
+// fewVertices have so few subsets that dividing the graph, or finding an order for a sweep, would take longer.
+const fewVertices = 12
 
 // tooManyVertices refuses a graph, and names a strategy that would take it.
 func tooManyVertices(name string, most int, q Query) error {

@@ -3,8 +3,10 @@ package graph
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/big"
 
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/internal/subsets"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
@@ -27,6 +29,17 @@ func (overSubsets) Supports(q Query) error {
 		return tooManyVertices(subsetsName, subsets.MaxVertices, q)
 	}
 	return q.Validate()
+}
+
+// Cost is that of cost.Estimator.
+func (overSubsets) Cost(q Query, _ cost.Cost) cost.Cost { return subsetsCost(q.Vertices) }
+
+func subsetsCost(vertices int) cost.Cost {
+	if vertices > subsets.MaxVertices {
+		return cost.Never
+	}
+	const eachSet = 4 // which makes it tie with a sweep where the two were measured to
+	return cost.Cost(math.Ldexp(eachSet, vertices))
 }
 
 func (s overSubsets) Count(ctx context.Context, q Query, o tour.Options) (tour.Result, error) {

@@ -9,7 +9,9 @@ import (
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/checkpoint"
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
+	"github.com/tourbench/tourbench/enumerators/internal/subsets"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/memory"
 )
@@ -31,6 +33,22 @@ func (sweep) Info() tour.Info {
 func (sweep) Supports(q Query) error {
 	_, err := newSweepPlan(context.Background(), q)
 	return withAdvice(err, q)
+}
+
+// Cost is that of cost.Estimator. It takes finding an order, so it is left out where the choice is clear.
+func (sweep) Cost(q Query, best cost.Cost) cost.Cost {
+	isDense := 3*len(q.Edges) > q.Vertices*q.Vertices // so that no order is narrow
+	switch {
+	case q.Vertices <= fewVertices || isDense && q.Vertices <= subsets.MaxVertices || best == 0:
+		return cost.Never
+	case q.Vertices > wordVertices && best == cost.Never:
+		return cost.Unknown
+	}
+	plan, err := newSweepPlan(context.Background(), q)
+	if err != nil {
+		return cost.Never
+	}
+	return plan.order.Time()
 }
 
 // errTooWide is wrapped by the refusal of a graph for its width.

@@ -50,6 +50,9 @@ func AllWithin(ctx context.Context, q Query, maxLength int) iter.Seq2[Path, erro
 	}
 }
 
+// NoLimit is a greatest length that allows any.
+const NoLimit = -1
+
 // wholeLength is that of a tour through every vertex.
 func (q Query) wholeLength() int {
 	if q.Closed {

@@ -4,9 +4,12 @@ package solve
 
 import (
 	"math/big"
+	"sync"
 
 	"github.com/tourbench/tourbench/enumerators/graph"
+	"github.com/tourbench/tourbench/enumerators/internal/lengths"
 	"github.com/tourbench/tourbench/enumerators/tour"
+	"github.com/tourbench/tourbench/internal/memory"
 )
 
 // A Question is the tours of a piece on a board, or those of a graph.
@@ -20,7 +23,7 @@ type Question struct {
 	AnyStart bool
 	// Partial lets cells stay empty.
 	Partial bool
-	// MaxLength, if it is set, is the most edges of a tour.
+	// MaxLength, if it is set, is the most edges of a tour. It must not be negative.
 	MaxLength *int
 	// ByLength asks for a count for each length.
 	ByLength bool
@@ -59,24 +62,43 @@ func (q Question) Query() (graph.Query, error) {
 	return query, err
 }
 
-// wholeLength is the edges of a tour through every vertex.
-func (q Question) wholeLength() int {
-	vertices := len(FreeCells(q.Board))
-	if q.Graph != nil {
-		vertices = q.Graph.Vertices
-	}
-	if q.Board.Closed || q.Graph != nil && q.Graph.Closed {
-		return vertices
-	}
-	return vertices - 1
+// posed is a question with its options, and the forms of it that several strategies need, each made once.
+type posed struct {
+	Question
+	tour.Options
+	vertices func() int
+	query    func() (graph.Query, error)
+	lengths  func() (lengths.Problem, error)
+	// account is shared by the strategies that run side by side.
+	account *memory.Account
 }
 
-func (q Question) excludesWholeTours() bool {
+func pose(q Question, o tour.Options) *posed {
+	p := &posed{Question: q, Options: o, query: sync.OnceValues(q.Query), account: &memory.Account{Limit: o.Memory}}
+	p.lengths = sync.OnceValues(p.lengthProblem)
+	p.vertices = sync.OnceValue(func() int {
+		if q.Graph != nil {
+			return q.Graph.Vertices
+		}
+		return len(FreeCells(q.Board))
+	})
+	return p
+}
+
+// wholeLength is the edges of a tour through every vertex.
+func (q *posed) wholeLength() int {
+	if q.Board.Closed || q.Graph != nil && q.Graph.Closed {
+		return q.vertices()
+	}
+	return q.vertices() - 1
+}
+
+func (q *posed) excludesWholeTours() bool {
 	return q.MaxLength != nil && *q.MaxLength < q.wholeLength()
 }
 
 // needsLengths reports whether only a strategy that knows lengths can answer. Tours through every vertex all have one length.
-func (q Question) needsLengths() bool { return q.Partial && (q.ByLength || q.excludesWholeTours()) }
+func (q *posed) needsLengths() bool { return q.Partial && (q.ByLength || q.excludesWholeTours()) }
 
 // isThroughStart reports whether it asks only for the cycles through one cell of a board.
 func (q Question) isThroughStart() bool {

@@ -3,6 +3,7 @@ package tour
 import (
 	"context"
 
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/internal/graphsweep"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/hashsweep"
@@ -25,6 +26,15 @@ func (frontierMap) Info() Info {
 func (s frontierMap) Supports(b Board) error {
 	_, _, err := s.accept(b)
 	return err
+}
+
+// Cost is that of cost.Estimator. Row by row, frontier always beats it.
+func (frontierMap) Cost(b Board, _ cost.Cost) cost.Cost {
+	g, err := b.grid()
+	if err != nil {
+		return cost.Never
+	}
+	return corridorCost(g)
 }
 
 func (frontierMap) accept(b Board) (grid.Grid, *corridors, error) {

@@ -6,15 +6,21 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
+
+func countPaths(t *testing.T, b tour.Board, anyStart bool, o tour.Options) (solve.Answer, error) {
+	t.Helper()
+	return solve.Request{Strategy: "path-dense", Options: o}.Count(t.Context(), solve.Question{Board: b, Partial: true, AnyStart: anyStart})
+}
 
 func TestSelfAvoidingAgreesWithTheOEIS(t *testing.T) {
 	for _, id := range []string{"A007764", "A140517"} {
 		family, _ := known.FamilyOf(id)
 		for i, want := range family.Terms[1:12] {
 			for _, o := range []tour.Options{{Threads: 1}, {Threads: 3, Confirm: true}} {
-				got, err := tour.SelfAvoiding().Count(t.Context(), family.Board(family.First+1+i), o)
+				got, err := countPaths(t, family.Board(family.First+1+i), false, o)
 				if err != nil || got.Tours.Cmp(want) != 0 {
 					t.Errorf("%s(%d) with %+v: %v, want %v (%v)", id, family.First+1+i, o, got.Tours, want, err)
 				}
@@ -47,14 +53,14 @@ func holedBoard(random *rand.Rand, most int, onBorder bool) tour.Board {
 func TestSelfAvoidingAgreesWithTheGraphSweep(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for i := range 600 {
-		b, count, anyStart := holedBoard(random, 5+i%4, i%2 == 0), tour.SelfAvoiding().Count, false
+		b, anyStart := holedBoard(random, 5+i%4, i%2 == 0), false
 		switch i % 5 {
 		case 0:
 			b.End = tour.Cell{}
 		case 1:
 			b.Start, b.End, b.Closed = tour.Cell{}, tour.Cell{}, true
 		case 2:
-			b.End, count, anyStart = tour.Cell{}, tour.CountSelfAvoidingAnyStart, true
+			b.End, anyStart = tour.Cell{}, true
 		}
 		q, err := graph.Moves{}.On(b)
 		if q.Partial = true; anyStart {
@@ -64,7 +70,7 @@ func TestSelfAvoidingAgreesWithTheGraphSweep(t *testing.T) {
 			t.Fatal(err)
 		}
 		want, _ := graph.Named("graph-sweep").Count(t.Context(), q, tour.Options{})
-		got, err := count(t.Context(), b, tour.Options{Threads: 1 + i%3, Confirm: i%7 == 0})
+		got, err := countPaths(t, b, anyStart, tour.Options{Threads: 1 + i%3, Confirm: i%7 == 0})
 		if err != nil || got.Tours.Cmp(want.Tours) != 0 {
 			t.Fatalf("%+v, any start %t: %v, want %v (%v)", b, anyStart, got.Tours, want.Tours, err)
 		}
@@ -88,10 +94,10 @@ func TestEndsOnTheBorderAgreeWithTheHashedSweep(t *testing.T) {
 
 func TestShardsOfSelfAvoidingPathsMerge(t *testing.T) {
 	b := size(6, 60) // with a free end, so that the start by itself is counted too
-	want, _ := tour.SelfAvoiding().Count(t.Context(), b, tour.Options{})
+	want, _ := countPaths(t, b, false, tour.Options{})
 	var shards []tour.Shard
 	for k := 1; k <= 3; k++ {
-		shard, err := tour.CountShard(t.Context(), tour.SelfAvoiding(), b, tour.Options{Confirm: true}, k, 3)
+		shard, err := solve.Request{Options: tour.Options{Confirm: true}}.Shard(t.Context(), solve.Question{Board: b, Partial: true}, k, 3)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/tourbench/tourbench/enumerators/internal/batch"
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/tree"
 	"github.com/tourbench/tourbench/internal/memory"
@@ -84,6 +85,15 @@ func (s *search) Supports(b Board) error {
 }
 
 // accept returns the grid of b, cropped to its free cells. That changes no tree.
+// Cost is that of cost.Estimator. The other searches never beat lookahead.
+func (s *search) Cost(b Board, best cost.Cost) cost.Cost {
+	g, err := b.grid()
+	if err != nil || s.tree != tree.Lookahead {
+		return cost.Never
+	}
+	return searchCost(g, best)
+}
+
 func (s *search) accept(b Board) (grid.Grid, error) {
 	g, err := b.grid()
 	if err != nil {

@@ -51,6 +51,12 @@ type sharder interface {
 	shard(ctx context.Context, b Board, o Options, into *Shard) error
 }
 
+// HasShards reports whether [CountShard] takes a strategy.
+func HasShards(s Strategy) bool {
+	_, has := s.(sharder)
+	return has
+}
+
 // CountShard does part k of n, counted from 1. Every built-in strategy but frontier-map has shards.
 func CountShard(ctx context.Context, s Strategy, b Board, o Options, k, n int) (Shard, error) {
 	if k < 1 || k > n {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/tourbench/tourbench/enumerators/internal/grid"
 	"github.com/tourbench/tourbench/enumerators/internal/sweep"
 )
 
@@ -20,7 +21,7 @@ const (
 	AnyStart                     // from anywhere to anywhere, in each direction
 )
 
-// Board returns one board of the strip. That of AnyStart is for [CountAnyStart].
+// Board returns one board of the strip. That of AnyStart stands for the same board with each start.
 func (k StripKind) Board(rows, cols int) Board {
 	b := Board{Rows: rows, Cols: cols, Closed: k == ClosedStrip}
 	switch k {
@@ -77,10 +78,7 @@ func (k StripKind) Counts(ctx context.Context, rows, terms int, o Options) ([]*b
 
 // countShort sweeps boards that are shorter than they are high the other way. The last costs more than all the rest.
 func (k StripKind) countShort(ctx context.Context, rows, terms int, o Options) ([]*big.Int, error) {
-	count := frontier{}.Count
-	if k == AnyStart {
-		count = CountAnyStart
-	}
+	count := frontier{grid.Kind{AnyStart: k == AnyStart}}.Count
 	counts := make([]*big.Int, terms)
 	for cols := terms; cols > 0; cols-- {
 		result, err := count(ctx, k.Board(rows, cols), o)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
 
@@ -50,7 +51,7 @@ func TestAnyStartIsTheSumOverStarts(t *testing.T) {
 		for range random.IntN(3) {
 			b.Holes = append(b.Holes, tour.Cell{Row: 1 + random.IntN(b.Rows), Col: 1 + random.IntN(b.Cols)})
 		}
-		got, err := tour.CountAnyStart(t.Context(), b, tour.Options{Threads: 2})
+		got, err := solve.Request{Options: tour.Options{Threads: 2}}.Count(t.Context(), solve.Question{Board: b, AnyStart: true})
 		if want := sumOverStarts(t, b); err != nil || got.Tours.Cmp(want) != 0 {
 			t.Errorf("%v: %v, %v; want %v", b, got.Tours, err, want)
 		}
@@ -60,7 +61,8 @@ func TestAnyStartIsTheSumOverStarts(t *testing.T) {
 func TestAnyStartGivesThePublishedCounts(t *testing.T) {
 	published, _ := known.Lookup("A096969")
 	for i, want := range published.Terms[:13] {
-		got, err := tour.CountAnyStart(t.Context(), tour.Board{Rows: i + 1, Cols: i + 1}, tour.Options{Confirm: i%2 == 0})
+		q := solve.Question{Board: tour.Board{Rows: i + 1, Cols: i + 1}, AnyStart: true}
+		got, err := solve.Request{Options: tour.Options{Confirm: i%2 == 0}}.Count(t.Context(), q)
 		if err != nil || got.Tours.Cmp(want) != 0 {
 			t.Errorf("side %d: %v, %v; want %v", i+1, got.Tours, err, want)
 		}

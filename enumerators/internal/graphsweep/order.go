@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tourbench/tourbench/enumerators/internal/cost"
 )
 
 // MaxWidth is the largest frontier whose states fit two words.
@@ -241,4 +243,10 @@ func FindOrder(ctx context.Context, p Problem, hints ...[]int) Order {
 		best = deep
 	}
 	return s.anneal(ctx, best, affordable())
+}
+
+// Time is the Cost in the unit by which strategies are chosen.
+func (o Order) Time() cost.Cost {
+	const denseUpdatesEach = 2 // for one of the updates that an order guesses at
+	return cost.Cost(denseUpdatesEach * o.Cost)
 }

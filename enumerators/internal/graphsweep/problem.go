@@ -118,3 +118,28 @@ func (p Problem) Hopeless() bool {
 	}
 	return len(p.Neighbours) == 0 || p.freeEnds() == nil
 }
+
+// NeighboursOf takes edges between vertices that are numbered from 1. It gives each vertex, from 0, a sorted list without loops or repeats.
+func NeighboursOf(vertices int, edges [][2]int) [][]int {
+	degrees := make([]int, vertices+1)
+	for _, edge := range edges {
+		degrees[edge[0]]++
+		degrees[edge[1]]++
+	}
+	neighbours, room := make([][]int, vertices), make([]int, 2*len(edges))
+	for v := range neighbours {
+		degree := degrees[v+1]
+		neighbours[v], room = room[:0:degree], room[degree:]
+	}
+	for _, edge := range edges {
+		if a, b := edge[0]-1, edge[1]-1; a != b {
+			neighbours[a] = append(neighbours[a], b)
+			neighbours[b] = append(neighbours[b], a)
+		}
+	}
+	for v, list := range neighbours {
+		slices.Sort(list)
+		neighbours[v] = slices.Clip(slices.Compact(list))
+	}
+	return neighbours
+}

@@ -10,8 +10,13 @@ type Grid struct {
 	Hole       []bool // one a cell
 	Start, End int
 	Closed     bool
-	Partial    bool // cells may stay empty; only the dense sweep heeds it
-	AnyStart   bool // count the paths between any two cells, each once; only the dense sweep heeds it
+	Kind
+}
+
+// A Kind widens the question beyond the tours from one start. Only the sweeps heed it.
+type Kind struct {
+	Partial  bool // cells may stay empty
+	AnyStart bool // the paths between any two cells count, each once
 }
 
 // Rectangle returns the grid of a Greek-key tour: no holes, a corner start and a free end.

@@ -142,6 +142,7 @@ func (w *walker) extend(v, length int) {
 
 // WalkSteps estimates the steps of Walk, by the walks that never turn straight back. It gives up once they pass a limit.
 func (p Problem) WalkSteps(limit float64) (steps float64) {
+	p = p.withFixedEndFirst()
 	if p.Closed && p.Limit <= longestByWedges {
 		return float64(p.edges())
 	}
