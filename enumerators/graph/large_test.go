@@ -8,6 +8,7 @@ import (
 
 	"github.com/tourbench/tourbench/enumerators/graph"
 	"github.com/tourbench/tourbench/enumerators/known"
+	"github.com/tourbench/tourbench/enumerators/recurrence"
 	"github.com/tourbench/tourbench/enumerators/solve"
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
@@ -174,5 +175,27 @@ func TestForcedEdgesRoundAHub(t *testing.T) {
 	got, err := graph.Named("graph-forced").Count(t.Context(), graph.Query{Graph: wheel, Closed: true}, tour.Options{})
 	if err != nil || got.Tours.Int64() != rim {
 		t.Errorf("%v cycles, want %d: %v", got.Tours, rim, err)
+	}
+}
+
+// A proof rests on this bound, so no strip's shortest recurrence may pass it. One that comes near shows that the test can fail.
+func TestStatesBoundTheOrderOfTheRecurrence(t *testing.T) {
+	comesNear := false
+	for _, piece := range []string{"wazir", "king", "knight"} {
+		for _, kind := range []tour.StripKind{tour.GreekKey, tour.ClosedStrip, tour.FarEnd} {
+			s := graph.Strip{Rows: 3, Kind: kind, Partial: piece == "wazir", Moves: graph.Moves{Piece: graph.Piece{Name: piece}}}
+			transfer, err := s.Transfer(t.Context(), tour.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, err := recurrence.ForTransfer(t.Context(), transfer, 400, tour.Options{})
+			if err != nil || len(r.Initial) > transfer.States() {
+				t.Errorf("%+v: %d first terms, for %d states (%v)", s, len(r.Initial), transfer.States(), err)
+			}
+			comesNear = comesNear || 2*len(r.Initial) > transfer.States()
+		}
+	}
+	if !comesNear {
+		t.Error("half the bound would have passed")
 	}
 }

@@ -15,6 +15,7 @@ const (
 // Digits may outgrow their bits for a while, so that sums need no carries.
 type vector struct {
 	planes  [][]uint64
+	room    int    // the states of the largest stage, so that no plane has to grow
 	highest uint64 // all the digits, or-ed together
 }
 
@@ -28,7 +29,7 @@ func (v *vector) gather(s *stage, next *vector) {
 	}
 	v.planes, v.highest = v.planes[:len(next.planes)], 0
 	for place, digits := range next.planes {
-		sums := slices.Grow(v.planes[place][:0], s.expanded())[:s.expanded()]
+		sums := slices.Grow(v.planes[place][:0], v.room)[:s.states()]
 		v.highest |= s.sum(sums, digits)
 		v.planes[place] = sums
 	}
@@ -64,7 +65,7 @@ func (s *stage) sum(sums, digits []uint64) (highest uint64) {
 func (v *vector) carry() {
 	top := v.planes[len(v.planes)-1]
 	if slices.ContainsFunc(top, func(digit uint64) bool { return bits.LeadingZeros64(digit) <= headroom }) {
-		v.planes = append(v.planes, make([]uint64, len(top)))
+		v.planes = append(v.planes, make([]uint64, len(top), v.room))
 	}
 	for place := len(v.planes) - 2; place >= 0; place-- {
 		low, high := v.planes[place], v.planes[place+1]
