@@ -19,6 +19,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
@@ -36,7 +37,7 @@ const (
 // interval is the least time between saves.
 const interval = time.Second
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 
 // An Error says why a checkpoint folder cannot be used.
 type Error struct{ Path, Reason string }
@@ -136,7 +137,7 @@ func (s *Store) Save(name string, fill func(io.Writer) error) bool {
 	}
 	began := time.Now()
 	err := atomicfile.Write(s.path(name), func(file io.Writer) error {
-		sum := crc32.New(castagnoli)
+		sum := crc32.New(castagnoli())
 		w := io.MultiWriter(file, sum)
 		if _, err := fmt.Fprintln(w, magic, version, s.job); err != nil {
 			return err
@@ -175,7 +176,7 @@ func (s *Store) Load(name string, read func(io.Reader) error) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	sum := crc32.New(castagnoli)
+	sum := crc32.New(castagnoli())
 	body := bufio.NewReader(io.TeeReader(io.LimitReader(file, info.Size()-crc32.Size), sum))
 	header, _ := body.ReadSlice('\n')
 	var format int
