@@ -131,7 +131,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"walk A000045":                                "no walk",
 		"walk --start 1000000000000001":               "10^15",
 		"walk --piece pawn":                           "queen, rook",
-		"walk --piece free --terms 2000000000":        "10^8 terms",
+		"walk --piece free --terms 2000000000":        "10^9 terms",
 		"walk --image bad/dir/a.png":                  "cannot write",
 		"survey --starts 9..1":                        "not a range",
 		"run --out bad/dir":                           "cannot use the folder",

@@ -47,8 +47,8 @@ func TestOpenRulesFollowTheirDefinitions(t *testing.T) {
 	} {
 		rule.Pick = queen.Lowest
 		for _, s := range queen.Strategies() {
-			if !slices.Contains([]string{"queen-naive", "queen-sieve", "queen-bitboard"}, s.Info().Name) {
-				continue // one that was added may refuse these rules
+			if !s.Info().EveryRule || s.Supports(rule) != nil {
+				continue
 			}
 			w, err := s.Walk(t.Context(), rule, queen.Options{Terms: terms})
 			isOpen := slices.ContainsFunc(w.Lines(), func(line queen.Line) bool { return line.Candidate != 0 })

@@ -31,7 +31,7 @@ const (
 const (
 	maxStart = 1_000_000_000_000_000
 	// MostTerms is the limit of any walk.
-	MostTerms = 100_000_000
+	MostTerms = 1_000_000_000
 	// maxReach bounds a leap and a reach. A king then has 40,000 squares to look at.
 	maxReach = 100
 )

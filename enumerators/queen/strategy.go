@@ -27,7 +27,7 @@ func (info Info) IsOffered(r Rule) bool { return info.EveryRule || r.isClassic()
 
 // Options say how far to walk.
 type Options struct {
-	Terms    int                // the limit, up to 10^8; Rule.DefaultTerms if 0
+	Terms    int                // the limit, up to 10^9; Rule.DefaultTerms if 0
 	Progress func(done float64) // told of the fraction of the limit reached
 }
 

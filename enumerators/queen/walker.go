@@ -79,7 +79,7 @@ func (s *builtin) newWalker(ctx context.Context, r Rule, o Options) (*walker, er
 		return nil, err
 	}
 	if o.Terms < 0 || o.Terms > MostTerms {
-		return nil, errors.New("a walk has from 1 to 10^8 terms: ask for fewer")
+		return nil, errors.New("a walk has from 1 to 10^9 terms: ask for fewer")
 	}
 	if err := memory.Check(s.expectedBytes(r, o.Terms), 0); err != nil {
 		return nil, fmt.Errorf("%s cannot walk %d terms: %w; ask for fewer", s.Name, o.Terms, err)
