@@ -64,7 +64,8 @@ type Problem[In, Out any] struct {
 	Vouch func(In, Out) (source string, err error)
 	// Least is the work below which no pruning rule can go, or 0 if it is not known.
 	Least func(context.Context, In) uint64
-	// Small names a case that is only set-up, and then one that a branch predictor can learn. Mispredictions are estimated from them.
+	// Small names a case that is only set-up, and then ever larger ones for a branch predictor to learn.
+	// Mispredictions are estimated from them.
 	Small []string
 }
 

@@ -24,7 +24,8 @@ func Tours(others ...tour.Strategy) Problem[tour.Board, *big.Int] {
 			"A search finds them one by one, and a sweep counts them without drawing any.",
 		Equal: sameCount, Args: boardArgs, Depths: treeDepths, Picture: tourPicture(),
 		Heading: "Greek-key tours", Key: "board", Counts: "tours", Kernels: tour.Kernel(), History: thread(),
-		Find: findBoard, Verified: smallBoards(), Plan: tourPlan, Typical: typicalBoard, Least: liveNodes, Small: []string{"2x2", "4x4"},
+		Find: findBoard, Verified: smallBoards(), Plan: tourPlan, Typical: typicalBoard, Least: liveNodes,
+		Small: []string{"2x2", "4x4", "4x5", "5x5"},
 		Story: &Story{
 			Case: "5x6", Variants: []string{"naive", "bytegrid", "bitboard", "iterative", "pruned"},
 			Terms: "A recursion is one call of the search. pruned has the split rule: it refuses a move that would cut the free cells " +

@@ -43,7 +43,7 @@ var recordEntries = []struct {
 	id            string
 	last, inPrint int
 }{
-	{"A120443", 19, 18}, {"A001184", 10, 8}, {"A000532", 24, 21}, {"A145157", 22, 15},
+	{"A120443", 19, 18}, {"A001184", 10, 8}, {"A000532", 24, 21}, {"A145157", 23, 15},
 }
 
 // computeRecords stores each record as soon as it has it, so that it can be stopped and run again.

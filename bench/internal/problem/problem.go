@@ -34,7 +34,7 @@ type Problem struct {
 	Placeholders []string
 	// Least is the work of a case below which no variant can go, or 0 if that is not known.
 	Least func(ctx context.Context, k Case) uint64
-	// Small names a case that is only set-up, and one that a branch predictor can learn. It may be empty.
+	// Small names a case that is only set-up, and then ever larger ones for a branch predictor to learn. It may be empty.
 	Small []string
 }
 

@@ -15,7 +15,11 @@ import (
 // A branch predictor learns a small search by heart when it is repeated. So a contender's cost on a small case, less
 // its set-up, is its cost with next to no mispredictions, and what a large case costs beyond that estimates them.
 
-// addSmallCases has each contender that walks a tree sampled on its problem's two small cases too.
+// mostLearned is the work of the largest tree that Zen 3 and Zen 5 were seen to learn.
+const mostLearned = 15_000
+
+// addSmallCases has each contender that walks a tree sampled on two small cases too: that of the set-up, and the
+// largest that can be learned. In a smaller one the set-up's garbage would outweigh the mispredictions.
 func (p *plan) addSmallCases(ctx context.Context) error {
 	for _, c := range p.variants {
 		if c.failure != "" || !c.WalksTree() || c.Settings.Threads > 1 {
@@ -29,9 +33,11 @@ func (p *plan) addSmallCases(ctx context.Context) error {
 			if c.Supports(k) != nil {
 				break
 			}
-			if b, _ := p.Sides.Survey(ctx, Call{Contender: c.Contender, Case: k, FirstLimit: verifyLimit}); b.Fault == nil && b.CanBeProbed() {
-				c.small = append(c.small, &sampler.Solo{Benchmark: b, Probed: true})
+			b, _ := p.Sides.Survey(ctx, Call{Contender: c.Contender, Case: k, FirstLimit: verifyLimit})
+			if b.Fault != nil || !b.CanBeProbed() || b.Solved.Work > mostLearned {
+				break
 			}
+			c.small = append(c.small[:min(1, len(c.small))], &sampler.Solo{Benchmark: b, Probed: true})
 		}
 		p.rotation.Solos = append(p.rotation.Solos, c.small...)
 	}

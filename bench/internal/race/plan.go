@@ -43,7 +43,7 @@ type variant struct {
 	outgrown int
 	// like is the variant whose work a program has matched.
 	like *problem.Contender
-	// small has it on each of its problem's small cases.
+	// small has it on two of its problem's small cases.
 	small []*sampler.Solo
 }
 
