@@ -54,6 +54,13 @@ func (e Estimate) Allowing(fraction float64) Estimate {
 	return Estimate{e.Value, e.Low / (1 + fraction), e.High * (1 + fraction)}
 }
 
+// Joined adds an independent error, which may reach some fraction, to each end. Such errors add as their squares.
+func (e Estimate) Joined(fraction float64) Estimate {
+	below := math.Hypot(math.Log(e.Value/e.Low), math.Log1p(fraction))
+	above := math.Hypot(math.Log(e.High/e.Value), math.Log1p(fraction))
+	return Estimate{e.Value, e.Value * math.Exp(-below), e.Value * math.Exp(above)}
+}
+
 // Spread is the larger relative distance from centre to an end of the interval.
 func (e Estimate) Spread(centre float64) float64 { return max(e.High/centre, centre/e.Low) - 1 }
 
