@@ -4,12 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/tourbench/tourbench/bench/internal/host"
 )
 
 // A Dependency is a package in a test binary.
@@ -83,13 +80,7 @@ func (t *Tests) Assembly(ctx context.Context, paths []string, listing io.Writer)
 	for _, path := range paths {
 		args = append(args, "-gcflags="+path+"=-S")
 	}
-	cmd := host.Command(ctx, goCommand(t.Env), append(args, t.Package.ImportPath)...)
-	host.InDir(cmd, t.Target.Dir, append(t.temporaryEnv(), t.Env...)...)
-	cmd.Stderr = listing
-	if err := host.Run(cmd); err != nil {
-		return fmt.Errorf("go list: %w", err)
-	}
-	return nil
+	return t.Remarks(ctx, t.Target, listing, append(args, t.Package.ImportPath)...)
 }
 
 // GoVersion names the toolchain that builds the tests.

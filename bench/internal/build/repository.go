@@ -15,7 +15,6 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/record"
-	"github.com/tourbench/tourbench/internal/human"
 )
 
 // A Repository is the git repository round a module. Nothing here touches its working tree or its index.
@@ -25,14 +24,11 @@ type Repository struct {
 }
 
 func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	var output, complaints strings.Builder
-	cmd := host.Command(ctx, "git", args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &complaints
-	cmd.Env = append(cmd.Env, env...)
-	if err := host.Run(cmd); err != nil {
-		return "", cmp.Or(ctx.Err(), fmt.Errorf("git %s: %w: %s", args[0], err, human.Line(complaints.String())))
+	output, err := host.Output(ctx, dir, env, "git", args...)
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
-	return strings.TrimSpace(output.String()), nil
+	return strings.TrimSpace(output), nil
 }
 
 // OpenRepository finds the repository that holds a module's root.

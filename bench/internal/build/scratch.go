@@ -5,6 +5,7 @@ package build
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,6 +73,17 @@ func (s *Scratch) Go(ctx context.Context, dir string, env []string, args ...stri
 		err = fmt.Errorf("go %s: %w", args[0], err)
 	}
 	return output, err
+}
+
+// Remarks runs the go command for what the compiler prints, which goes to standard error.
+func (s *Scratch) Remarks(ctx context.Context, t Target, remarks io.Writer, args ...string) error {
+	cmd := host.Command(ctx, goCommand(t.Env), args...)
+	host.InDir(cmd, t.Dir, append(s.temporaryEnv(), t.Env...)...)
+	cmd.Stderr = remarks
+	if err := host.Run(cmd); err != nil {
+		return fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return nil
 }
 
 // Root returns the working folder: the module that holds the current folder, or else its workspace, or else itself if it is in a repository.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
@@ -20,18 +19,15 @@ type Line struct {
 }
 
 // compilerRemarks asks the compiler about bounds checks and escapes.
-func (s source) compilerRemarks(ctx context.Context) string {
+func (s source) compilerRemarks(ctx context.Context) (string, error) {
 	build := []string{"build"}
 	if s.isTest {
 		build = []string{"test", "-c", "-vet=off"}
 	}
 	flags := []string{"-buildvcs=false", "-o", filepath.Join(s.Dir, "remarks"), "-gcflags=" + s.module + "/...=-m -d=ssa/check_bce/debug=1"}
 	var remarks strings.Builder
-	cmd := host.Command(ctx, "go", slices.Concat(build, flags, s.target.Flags, []string{s.target.Package})...)
-	cmd.Dir, cmd.Stderr = s.target.Dir, &remarks
-	cmd.Env = append(cmd.Env, "GOTMPDIR="+s.Dir)
-	_ = host.Run(cmd) // the same code has just been built
-	return remarks.String()
+	err := s.Remarks(ctx, s.target, &remarks, slices.Concat(build, flags, s.target.Flags, []string{s.target.Package})...)
+	return remarks.String(), err
 }
 
 // mentions reports whether the compiler's place, which is from where it ran, is a hot line, which is named by its package.

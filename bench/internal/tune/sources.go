@@ -46,7 +46,11 @@ func (s source) targetOf(t *Trial) build.Target {
 func (s source) keep(ctx context.Context, cpu *profile.Recording) ([]Line, error) {
 	const hotLines = 12
 	summary := cpu.Summary(record.CPU)
-	lines := withRemarks(summary.Lines[:min(hotLines, len(summary.Lines))], s.compilerRemarks(ctx))
+	remarks, err := s.compilerRemarks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines := withRemarks(summary.Lines[:min(hotLines, len(summary.Lines))], remarks)
 	return lines, atomicfile.WriteBytes(s.profileFile(), summary.Raw)
 }
 
