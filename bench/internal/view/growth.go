@@ -16,13 +16,18 @@ type growth struct {
 	work []float64
 }
 
-func (p part) growths() []growth {
-	bySize := slices.SortedFunc(slices.Values(p.tables), func(a, b *stats.Table) int { return a.Size - b.Size })
-	var all []growth
+// bySize returns the tables that have a size, from the smallest up, with one for each.
+func (p part) bySize() []*stats.Table {
+	sized := slices.DeleteFunc(slices.Clone(p.tables), func(t *stats.Table) bool { return t.Size == 0 })
+	slices.SortStableFunc(sized, func(a, b *stats.Table) int { return a.Size - b.Size })
+	return slices.CompactFunc(sized, func(a, b *stats.Table) bool { return a.Size == b.Size })
+}
+
+func (p part) growths() (all []growth) {
 	for _, name := range p.contenders() {
 		g := growth{Series: Series{Name: name}}
-		for _, s := range bySize {
-			if row := s.Row(name); row != nil && s.Size > 0 && !slices.Contains(g.X, float64(s.Size)) {
+		for _, s := range p.bySize() {
+			if row := s.Row(name); row != nil {
 				g.X, g.Y = append(g.X, float64(s.Size)), append(g.Y, row.Time.Value)
 				g.tree, g.work = row.Tree, append(g.work, float64(row.Work))
 			}

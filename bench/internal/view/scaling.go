@@ -11,14 +11,6 @@ import (
 	"github.com/tourbench/tourbench/internal/human"
 )
 
-// A scaling is how one contender's time grows with the size of its input: about as size^Exponent.
-type scaling struct {
-	Contender string
-	Sizes     [2]int
-	Exponent  float64 // fitted to all the sizes
-	Last      float64 // between the two largest, where fixed costs matter least
-}
-
 // A crossing is the size from which one contender is faster than another.
 type crossing struct {
 	Problem string
@@ -28,24 +20,13 @@ type crossing struct {
 	Between [2]int  // the measured sizes on either side
 }
 
-// bySize returns the tables of a problem that scales, from the smallest size up.
-func (p part) bySize() []*stats.Table {
-	sized := slices.DeleteFunc(slices.Clone(p.tables), func(s *stats.Table) bool { return !p.Scales || s.Size == 0 })
-	slices.SortStableFunc(sized, func(a, b *stats.Table) int { return a.Size - b.Size })
-	return slices.CompactFunc(sized, func(a, b *stats.Table) bool { return a.Size == b.Size })
-}
-
+// scalingSeries is empty unless the problem scales.
 func (p part) scalingSeries() (all []Series) {
-	for _, name := range p.contenders() {
-		series := Series{Name: name}
-		for _, s := range p.bySize() {
-			if row := s.Row(name); row != nil {
-				series.X, series.Y = append(series.X, float64(s.Size)), append(series.Y, row.Time.Value)
-			}
-		}
-		if len(series.X) > 1 {
-			all = append(all, series)
-		}
+	if !p.Scales {
+		return nil
+	}
+	for _, g := range p.growths() {
+		all = append(all, g.Series)
 	}
 	return all
 }
@@ -55,23 +36,11 @@ func (p part) scalingChart() Chart {
 	return Chart{figure: figure{"Scaling", note}, XLabel: "size", YLabel: "time of a call", YFormat: roundSeconds, LogX: true, Series: p.scalingSeries()}
 }
 
-// scalings fits a line to the logarithms of each contender's sizes and times.
-func (p part) scalings() (all []scaling) {
-	for _, series := range p.scalingSeries() {
-		var x, y []float64
-		for i := range series.X {
-			x, y = append(x, math.Log(series.X[i])), append(y, math.Log(series.Y[i]))
-		}
-		last := len(x) - 1
-		_, slope := stat.LinearRegression(x, y, nil, false)
-		sizes := [2]int{int(series.X[0]), int(series.X[last])}
-		all = append(all, scaling{series.Name, sizes, slope, (y[last] - y[last-1]) / (x[last] - x[last-1])})
-	}
-	return all
-}
-
 // crossings finds where two contenders change places. The difference must be real on both sides of it.
 func (p part) crossings() (all []crossing) {
+	if !p.Scales {
+		return nil
+	}
 	names := p.contenders()
 	for i, a := range names {
 		for _, b := range names[i+1:] {
@@ -104,10 +73,19 @@ func (c crossing) String() string {
 		c.Problem, c.Faster, c.Slower, human.Int(int64(math.Round(c.Size))), human.Int(c.Between[0]), human.Int(c.Between[1]))
 }
 
+// scalingTable fits a line to the logarithms of each contender's sizes and times. Fixed costs matter least between the two largest.
 func (p part) scalingTable() table {
 	t := human.Table{Header: []string{"strategy", "sizes", "fitted exponent", "at the largest sizes"}, Align: "llrr"}
-	for _, s := range p.scalings() {
-		t.Add(s.Contender, human.Int(s.Sizes[0])+" to "+human.Int(s.Sizes[1]), fmt.Sprintf("%.2f", s.Exponent), fmt.Sprintf("%.2f", s.Last))
+	for _, s := range p.scalingSeries() {
+		var x, y []float64
+		for i := range s.X {
+			x, y = append(x, math.Log(s.X[i])), append(y, math.Log(s.Y[i]))
+		}
+		last := len(x) - 1
+		_, fitted := stat.LinearRegression(x, y, nil, false)
+		atLargest := (y[last] - y[last-1]) / (x[last] - x[last-1])
+		sizes := human.Int(int(s.X[0])) + " to " + human.Int(int(s.X[last]))
+		t.Add(s.Name, sizes, fmt.Sprintf("%.2f", fitted), fmt.Sprintf("%.2f", atLargest))
 	}
 	return table{Title: "How " + p.Name + " scales: time grows as the size to this power", Table: t}
 }
