@@ -107,8 +107,8 @@ type Outcome struct {
 type Tally struct {
 	Unit     string
 	Verdicts map[record.Verdict]int
-	// Unchanged are among those that are the same, and Bounded among the undecided.
-	Unchanged, Bounded int
+	// Unchanged are among those that are the same.
+	Unchanged int
 }
 
 // Outcome is the one place where a comparison passes or fails.
@@ -156,9 +156,6 @@ func (c *Comparison) totals() (o Outcome) {
 			tally.Verdicts[row.Verdict]++
 			if row.IsUnchanged {
 				tally.Unchanged++
-			}
-			if row.Bounded {
-				tally.Bounded++
 			}
 		}
 		o.Tallies = append(o.Tallies, tally)

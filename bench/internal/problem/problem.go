@@ -119,10 +119,20 @@ type Outcome struct {
 	Work   uint64
 }
 
-// newSet checks that no two problems, and no two variants, share a name.
-func newSet(problems []*Problem) (Set, error) {
+// A Definition is a bench.Problem of any types.
+type Definition interface {
+	// Erased checks the problem, and returns it in the harness's terms.
+	Erased() (*Problem, error)
+}
+
+// Open makes a set of some definitions. No two problems, and no two variants, may share a name.
+func Open(definitions ...Definition) (Set, error) {
 	var set Set
-	for _, p := range problems {
+	for _, d := range definitions {
+		p, err := d.Erased()
+		if err != nil {
+			return nil, err
+		}
 		if set.Problem(p.Name) != nil {
 			return nil, fmt.Errorf("the problem %q is given twice", p.Name)
 		}
@@ -132,25 +142,6 @@ func newSet(problems []*Problem) (Set, error) {
 		return nil, errors.New("there is no problem to measure")
 	}
 	return set, set.checkNames()
-}
-
-// A Definition is a bench.Problem of any types.
-type Definition interface {
-	// Erased checks the problem, and returns it in the harness's terms.
-	Erased() (*Problem, error)
-}
-
-// Open checks some definitions, and makes a set of them.
-func Open(definitions ...Definition) (Set, error) {
-	var problems []*Problem
-	for _, d := range definitions {
-		p, err := d.Erased()
-		if err != nil {
-			return nil, err
-		}
-		problems = append(problems, p)
-	}
-	return newSet(problems)
 }
 
 type beatKey struct{}

@@ -10,32 +10,25 @@ import (
 	"strings"
 )
 
-// A Line is where a statement is.
-type Line struct {
-	File     string // from the module's root, or after its package's path if it is outside
-	Number   int
-	Function string
-	Source   string
-}
-
 const counterPackage = "tourbenchTesting"
 
 // instrument puts a counter before each statement of a file, and keeps every line where it is.
 // The counters are numbered from first, and it returns the line of each.
-func instrument(name string, source []byte, call string, first int) (string, []Line, error) {
+func instrument(name string, source []byte, call string, first int) (string, []Site, error) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, name, source, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
 		return "", nil, err
 	}
 	sourceLines := strings.Split(string(source), "\n")
-	var lines []Line
+	var lines []Site
 	insertions := map[int]string{}
 	for _, declaration := range file.Decls {
 		count := func(at, statement token.Pos) {
 			number := files.PositionFor(statement, false).Line
 			insertions[files.PositionFor(at, false).Offset] = fmt.Sprintf("%s.%s(%d);", counterPackage, call, first+len(lines))
-			lines = append(lines, Line{name, number, nameOf(declaration), strings.Join(strings.Fields(sourceLines[number-1]), " ")})
+			text := strings.Join(strings.Fields(sourceLines[number-1]), " ")
+			lines = append(lines, Site{nameOf(declaration), fmt.Sprintf("%s:%d", name, number), text})
 		}
 		if !hasLimitedStack(declaration) {
 			eachStatement(declaration, count)

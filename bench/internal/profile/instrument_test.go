@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -37,7 +38,8 @@ func G() { println() }
 	}
 	var numbers []int
 	for _, line := range lines {
-		numbers = append(numbers, line.Number)
+		number, _ := strconv.Atoi(strings.TrimPrefix(line.Place, "p.go:")) // 0 is no line, and fails below
+		numbers = append(numbers, number)
 	}
 	slices.Sort(numbers)
 	if want := []int{4, 6, 8, 10, 13, 13, 15, 16, 16}; err != nil || !slices.Equal(numbers, want) || strings.Count(text, "\n") != strings.Count(source, "\n") {

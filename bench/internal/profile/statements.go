@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,7 +25,7 @@ type counter struct {
 	tests *build.Tests
 	// call is the function of package testing that counts.
 	call  string
-	lines []Line
+	lines []Site
 }
 
 // Statements returns what one call of a benchmark runs on each line, on average over so many calls. The most come first.
@@ -47,11 +46,11 @@ func (in *Inspector) Statements(ctx context.Context, b *sampler.Benchmark, calls
 	counts := map[Site]float64{}
 	for i, line := range c.lines {
 		if total := binary.LittleEndian.Uint64(files[0][8*i:]); total > 0 {
-			counts[Site{line.Function, fmt.Sprintf("%s:%d", line.File, line.Number), line.Source}] += float64(total) / float64(calls)
+			counts[line] += float64(total) / float64(calls)
 		}
 	}
 	var lines []CountedLine
-	for site, count := range maps.All(counts) {
+	for site, count := range counts {
 		lines = append(lines, CountedLine{site, count})
 	}
 	slices.SortFunc(lines, func(a, b CountedLine) int {

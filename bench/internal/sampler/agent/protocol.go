@@ -101,8 +101,6 @@ type Result struct {
 	PausedCPU time.Duration
 	// HasGoroutines says that the benchmark started some.
 	HasGoroutines bool
-	// Procs is GOMAXPROCS.
-	Procs int
 	// Allocs and Bytes were allocated.
 	Allocs, Bytes uint64
 	// Processed is the bytes of one call, from SetBytes.

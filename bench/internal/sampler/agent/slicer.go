@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -197,7 +196,7 @@ func (s *Slicer) End(calls int) (Result, error) {
 	s.peer.end()
 	r := s.result
 	s.timer.fill(&r)
-	r.Calls, r.Procs = calls, runtime.GOMAXPROCS(0)
+	r.Calls = calls
 	if !s.isConcurrent {
 		r.Slices = slices.Clone(s.slices)
 	}
