@@ -118,7 +118,8 @@ func (m measurements) gains(steps []step) string {
 	for _, s := range steps {
 		workloads = append(workloads, m.run.Of(s.workload))
 		row, gain := m.run.Of(s.workload).Row(s.to), m.gain(s)
-		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, view.Gain(gain), human.Figure(gain.Low)+" to "+human.Figure(gain.High))
+		interval := human.Figure(gain.Low) + " to " + human.Figure(gain.High)
+		t.Add(s.to, s.workload, human.Seconds(row.Time.Value), human.Figure(row.Cycles.Value), s.from, view.Gain(gain), interval)
 	}
 	return t.Markdown() + quietCaveat(workloads...)
 }

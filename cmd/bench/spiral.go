@@ -27,7 +27,7 @@ var spiralEntries = map[string]spiralEntry{
 	"A214664": {"x of the n-th prime on the spiral", 1, 100, manyTerms, ofPrimes(func(n int64) (int64, bool) { return queen.Locate(n).X, true })},
 	"A214665": {"y of the n-th prime on the spiral", 1, 100, manyTerms, ofPrimes(func(n int64) (int64, bool) { return queen.Locate(n).Y, true })},
 	"A136626": {"The primes among the eight neighbours of square n", 1, 100, manyTerms, always(primesRound)},
-	"A115258": {"The primes with no prime among their neighbours", 1, 100, manyTerms, ofPrimes(func(n int64) (int64, bool) { return n, primesRound(n) == 0 })},
+	"A115258": {"The primes with no prime among their neighbours", 1, 100, manyTerms, ofPrimes(ifIsolated)},
 	"A323469": {"The terms of the (1,n)-leaper's walk", 1, 12, 100, leaperTerms},
 	"A336494": {"The moves of a king with a reach of n, to the lowest prime", 1, 13, 100, ofBlocks(func(w []int64) int64 { return int64(len(w) - 1) })},
 	"A336576": {"The last squares of those walks", 1, 13, 100, ofBlocks(func(w []int64) int64 { return w[len(w)-1] })},
@@ -70,6 +70,8 @@ func direction(n int64) int64 {
 	steps := []queen.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
 	return int64(1 + slices.Index(steps, queen.Point{X: to.X - from.X, Y: to.Y - from.Y}))
 }
+
+func ifIsolated(prime int64) (int64, bool) { return prime, primesRound(prime) == 0 }
 
 func primesRound(n int64) (primes int64) {
 	at := queen.Locate(n)

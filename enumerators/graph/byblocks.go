@@ -16,7 +16,8 @@ type byBlocks struct{}
 
 func (byBlocks) Info() tour.Info {
 	return tour.Info{
-		Name: "graph-blocks", Idea: "the blocks between cut vertices counted apart, each in the fastest way", Improves: "graph-sweep", Tree: tour.Frontier, Threads: true,
+		Name: "graph-blocks", Idea: "the blocks between cut vertices counted apart, each in the fastest way",
+		Improves: "graph-sweep", Tree: tour.Frontier, Threads: true,
 		Boards: "graphs whose blocks another strategy takes",
 	}
 }

@@ -30,7 +30,9 @@ func Walk(ctx context.Context, file string, w queen.Walk) error {
 	closeUp := int64(4)
 	for _, line := range w.Lines() {
 		if w.Trapped && line.Blocker != 0 {
-			blockers, closeUp = append(blockers, line.Blocker), min(max(closeUp, line.Distance*max(line.Step.X, -line.Step.X, line.Step.Y, -line.Step.Y)), widestCloseUp)
+			blockers = append(blockers, line.Blocker)
+			squaresAway := line.Distance * max(line.Step.X, -line.Step.X, line.Step.Y, -line.Step.Y)
+			closeUp = min(max(closeUp, squaresAway), widestCloseUp)
 		}
 	}
 	ending := "stopped by the limit"

@@ -17,14 +17,31 @@ import (
 type edit struct{ from, to string }
 
 var edits = []edit{
-	{"\tbenchFunc        func(b *B)\n", "\tbenchFunc func(b *B); TourbenchStop int\n"},
-	{"b.start = highPrecisionTimeNow()\n\t\tb.timerOn = true", "tourbench.startTimer(b); b.start = highPrecisionTimeNow()\n\t\tb.timerOn = true"},
-	{"b.duration += highPrecisionTimeSince(b.start)", "b.duration += highPrecisionTimeSince(b.start); tourbench.stopTimer(b)"},
-	{"func (b *B) ResetTimer() {", "func (b *B) ResetTimer() { on := b.timerOn; b.StopTimer(); tourbench.resetTimer(b); if on { defer b.StartTimer() };"},
-	{"func (b *B) launch() {", "func (b *B) launch() { if tourbench.drives(b) { tourbench.launch(b); return };"},
-	{"func (b *B) stopOrScaleBLoop() bool {", "func (b *B) stopOrScaleBLoop() bool { if tourbench.drives(b) { return tourbench.loop(b) };"},
-	{"if sub.run1() {\n\t\tsub.run()\n\t}", "if tourbench.enter(sub) { if sub.run1() {\n\t\tsub.run()\n\t}; tourbench.exit(sub) }"},
+	// The place at which a sliced loop takes its slow path.
+	after("\tbenchFunc        func(b *B)", "; TourbenchStop int"),
+
+	// The agent's timer follows the benchmark's own.
+	before("b.start = highPrecisionTimeNow()\n\t\tb.timerOn = true", "tourbench.startTimer(b); "),
+	after("b.duration += highPrecisionTimeSince(b.start)", "; tourbench.stopTimer(b)"),
+	after("func (b *B) ResetTimer() {",
+		"wasOn := b.timerOn;",
+		"b.StopTimer();",
+		"tourbench.resetTimer(b);",
+		"if wasOn { defer b.StartTimer() };"),
+
+	// The harness chooses the number of calls, for b.N and for b.Loop.
+	after("func (b *B) launch() {", "if tourbench.drives(b) { tourbench.launch(b); return };"),
+	after("func (b *B) stopOrScaleBLoop() bool {", "if tourbench.drives(b) { return tourbench.loop(b) };"),
+
+	// It is told of each benchmark, and may leave it out.
+	around("if sub.run1() {\n\t\tsub.run()\n\t}", "if tourbench.enter(sub) { ", "; tourbench.exit(sub) }"),
 }
+
+func around(text, first, last string) edit { return edit{text, first + text + last} }
+
+func before(text, code string) edit { return around(text, code, "") }
+
+func after(text string, code ...string) edit { return around(text, "", " "+strings.Join(code, " ")) }
 
 // agentFiles returns the files that package testing needs, by their paths within it, given its own benchmark.go.
 func agentFiles(benchmark string) (map[string]string, error) {

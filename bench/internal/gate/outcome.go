@@ -122,7 +122,8 @@ func (c *Comparison) Outcome() Outcome {
 	case len(regressed) > 0:
 		o.Status, o.Reason = Failed, fmt.Errorf("%s past the threshold of %.3g%%", human.Plural(len(regressed), "regression"), 100*regressed[0].Threshold)
 	case c.SamplesNeeded > 0:
-		o.Status, o.Reason = BadInput, fmt.Errorf("too few samples to decide any row: it takes %d samples a side, as from go test -count=%[1]d", c.SamplesNeeded)
+		const tooFew = "too few samples to decide any row: it takes %d samples a side, as from go test -count=%[1]d"
+		o.Status, o.Reason = BadInput, fmt.Errorf(tooFew, c.SamplesNeeded)
 	case len(o.Open) > 0:
 		o.Status, o.Reason = CouldNotTell, fmt.Errorf("%s could not be decided", human.Plural(len(o.Open), "row"))
 	case len(c.Select(func(r *Row) bool { return r.Gated })) == 0 && (len(c.Rows) > 0 || c.Strict):

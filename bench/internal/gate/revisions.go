@@ -122,7 +122,9 @@ func (b *Builds) Pair(ctx context.Context, before, after string) (*Sides, error)
 	b.last = checkouts
 	change := reach.Between(checkouts[record.Old].Top, checkouts[record.New].Top)
 	change.IsMentioned, sides.IsOnlyEdited = checkouts[record.New].Mentions.ByTests, change.IsOnlyInTests()
-	if settings, _ := filepath.Rel(checkouts[record.New].Top, filepath.Join(checkouts[record.New].Target.Dir, "bench.toml")); slices.Contains(change.Files, filepath.ToSlash(settings)) {
+	settings := filepath.Join(checkouts[record.New].Target.Dir, "bench.toml")
+	isSettings := func(name string) bool { return filepath.Join(checkouts[record.New].Top, name) == settings }
+	if slices.ContainsFunc(change.Files, isSettings) {
 		sides.Warnings.Add(record.EditsSettings, "")
 	}
 	reaches, err := b.reaches(ctx, checkouts, change)

@@ -43,7 +43,13 @@ func isUnder(roots []string, function string) bool {
 	return pkg != "" && slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(pkg+"/", root+"/") })
 }
 
-var allocator = regexp.MustCompile(`^(runtime\.(malloc|new(object|array)|grow[sS]lice|make(slice|map)|convT|gc[A-Z]|bg(sweep|scavenge)|wb[A-Z])|gcWriteBarrier)`)
+// The names of the runtime's functions begin so.
+const (
+	allocating = `malloc|new(object|array)|grow[sS]lice|make(slice|map)|convT`
+	collecting = `gc[A-Z]|bg(sweep|scavenge)|wb[A-Z]`
+)
+
+var allocator = regexp.MustCompile(`^(runtime\.(` + allocating + `|` + collecting + `)|gcWriteBarrier)`)
 
 func (c Code) originOf(function string) record.Origin {
 	switch {

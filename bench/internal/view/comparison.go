@@ -219,8 +219,13 @@ func advice(open []*gate.Row, took time.Duration) string {
 	if budget := max(2*took, need, time.Minute).Round(time.Minute); budget <= longestWorthTrying {
 		return fmt.Sprintf("To decide the rest, run it again with --bench '^Benchmark(%s)$' --budget %.0fm (an estimate).", pattern, budget.Minutes())
 	}
-	const tooNoisy = `More time would hardly decide the rest. To accept their noise, put in bench.toml: [[benchmark]] with match = '^(%s)' and threshold = "%s".`
+	const tooNoisy = `More time would hardly decide the rest. To accept their noise, ` +
+		`put in bench.toml: [[benchmark]] with match = '^(%s)' and threshold = "%s".`
 	return fmt.Sprintf(tooNoisy, pattern, percent(min(widest, 1)))
+}
+
+var statusSentences = map[gate.Status]string{
+	gate.Passed: "It passes.", gate.Failed: "It fails.", gate.BadInput: "It cannot be judged.", gate.CouldNotTell: "It could not tell.",
 }
 
 // summary has the overall figures, and then a line that agrees with the status.
@@ -248,7 +253,7 @@ func summary(c *gate.Comparison) (lines paragraph) {
 			t.Unit, t.Verdicts[record.Worse], t.Verdicts[record.Better], same, t.Verdicts[record.Undecided]))
 	}
 	regressions := human.Plural(len(c.Select(func(r *gate.Row) bool { return r.Regression })), "regression")
-	status := map[gate.Status]string{gate.Passed: "It passes.", gate.Failed: "It fails.", gate.BadInput: "It cannot be judged.", gate.CouldNotTell: "It could not tell."}[o.Status]
+	status := statusSentences[o.Status]
 	if c.Interrupted {
 		status = "It was interrupted."
 	}

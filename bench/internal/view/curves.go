@@ -44,7 +44,8 @@ func curveOf(h *history.History, row *history.Row) curve {
 	c := curve{Name: row.Name, Unit: row.Unit, values: h.Values(row), drift: h.Drift(row)}
 	c.Caption = "The two ends could not be compared, so this shows only its steps."
 	if ratio := stats.Stored(row.Change); row.HasEnds() {
-		c.Caption = fmt.Sprintf("%s → %s: %s (%s)", formatValue(row.Old, row.Unit), formatValue(row.New, row.Unit), Change(ratio.Value), changeInterval(ratio))
+		before, after := formatValue(row.Old, row.Unit), formatValue(row.New, row.Unit)
+		c.Caption = fmt.Sprintf("%s → %s: %s (%s)", before, after, Change(ratio.Value), changeInterval(ratio))
 	}
 	if c.drift != 1 {
 		c.Caption += ", of which " + Change(c.drift) + " is drift"

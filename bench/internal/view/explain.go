@@ -86,7 +86,8 @@ func reason(s step, from, to record.Explanation) (sentence string) {
 		return sentence + fmt.Sprintf("These figures cannot tell the cost of one %s in %s from that in %s.", to.Unit, s.to, s.from)
 	}
 	const costs = "Each %s of %s costs %s one of %s, or %s more cycles. "
-	return sentence + fmt.Sprintf(costs, to.Unit, dear.Contender, human.Times(dear.Cycles/cheap.Cycles), cheap.Contender, human.Figure(more)) + cause(dear, cheap)
+	sentence += fmt.Sprintf(costs, to.Unit, dear.Contender, human.Times(dear.Cycles/cheap.Cycles), cheap.Contender, human.Figure(more))
+	return sentence + cause(dear, cheap)
 }
 
 // cause names the part of a unit's cycles that accounts for most of a difference.

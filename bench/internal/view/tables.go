@@ -165,7 +165,8 @@ func (p part) thenAndNow() table {
 		row := t.Rows[at]
 		shown.Title, shown.Align = "Then and now, on "+t.Name, "llrrrr"
 		shown.Header = []string{"program", "machine", p.Unit + "s", "time", "±", cyclesHeading(t)}
-		shown.Add(posting.Name+" (historical)", posting.Machine, human.Int(posting.Work), fmt.Sprint(posting.Seconds, " s"), "", human.Figure(posting.Cycles))
+		took := fmt.Sprint(posting.Seconds, " s")
+		shown.Add(posting.Name+" (historical)", posting.Machine, human.Int(posting.Work), took, "", human.Figure(posting.Cycles))
 		shown.Add(row.Strategy, "this one", human.Int(row.Work), human.Seconds(row.Time.Value), spreadOf(t, row), figureOrDash(row.Cycles.Value))
 		then, now = append(then, posting), append(now, record.Posting{Name: row.Strategy, Work: row.Work, Cycles: row.Cycles.Value})
 	}

@@ -143,7 +143,10 @@ func timeCalls(ctx *poller, o agent.Order, binding problem.Binding) (agent.Resul
 	ctx.slicer.Close()
 	r.Allocs, r.Bytes = after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc
 	r.HasGoroutines = false // whatever it started has ended with its call, or it fails for that
-	r.Solved = agent.Solved{Work: work, Polls: ctx.polls.Load(), GHz: counted.GHz, Cycles: counted.Cycles, Instructions: counted.Instructions, BranchMisses: counted.BranchMisses}
+	r.Solved = agent.Solved{
+		Work: work, Polls: ctx.polls.Load(), GHz: counted.GHz,
+		Cycles: counted.Cycles, Instructions: counted.Instructions, BranchMisses: counted.BranchMisses,
+	}
 	if o.Probed {
 		leaveOutProbes(&r)
 	}

@@ -114,7 +114,8 @@ func (c *Change) outsideBuild(builds [2]inputs) (doubt string) {
 
 // IsOnlyInTests reports whether nothing changed but test files.
 func (c *Change) IsOnlyInTests() bool {
-	return len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(name string) bool { return !isTestFile(path.Base(name)) && !paperwork.MatchString(name) })
+	isOutsideTests := func(name string) bool { return !isTestFile(path.Base(name)) && !paperwork.MatchString(name) }
+	return len(c.Files) > 0 && !slices.ContainsFunc(c.Files, isOutsideTests)
 }
 
 func bothSides(do func(side int) error) error {
