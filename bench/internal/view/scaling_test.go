@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -21,12 +20,13 @@ func TestExponentsAndTheSizeOfOvertaking(t *testing.T) {
 		run.Workloads = append(run.Workloads, w)
 	}
 	f := stats.FiguresOf(run)
-	for _, s := range partsOf(f)[0].scalings() {
-		if want := map[string]float64{"linear": 1, "square": 2}[s.Contender]; math.Abs(s.Exponent-want)+math.Abs(s.Last-want) > 1e-9 {
-			t.Errorf("%+v", s)
+	rows := partsOf(f)[0].scalingTable().Rows
+	for _, row := range rows {
+		if want := map[string]string{"linear": "1.00", "square": "2.00"}[row[0]]; row[2] != want || row[3] != want {
+			t.Errorf("%q", row)
 		}
 	}
-	if text := Run(f).Text(); !strings.Contains(text, "linear overtakes square at a size of about 300 (") || len(partsOf(f)[0].scalings()) != 2 {
+	if text := Run(f).Text(); !strings.Contains(text, "linear overtakes square at a size of about 300 (") || len(rows) != 2 {
 		t.Error(text)
 	}
 }
