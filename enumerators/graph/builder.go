@@ -22,12 +22,13 @@ func newBuilder() *builder {
 
 // vertex returns the number of a name, which may be new.
 func (b *builder) vertex(name string) int {
-	if b.numbers[name] == 0 {
-		b.Vertices++
-		b.numbers[name] = b.Vertices
-		b.Names = append(b.Names, strings.Clone(name))
+	if number, isKnown := b.numbers[name]; isKnown {
+		return number
 	}
-	return b.numbers[name]
+	b.Vertices++
+	b.numbers[name] = b.Vertices
+	b.Names = append(b.Names, strings.Clone(name))
+	return b.Vertices
 }
 
 func (b *builder) addEdge(line, from, to int) error {

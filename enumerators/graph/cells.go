@@ -35,16 +35,21 @@ const (
 
 var errUnpaired = errors.New("its quotes or brackets do not pair up")
 
-// trailingComment needs a space on both sides of its mark, so that #go can be a name.
-var trailingComment = regexp.MustCompile(`^[ \t]+#([ \t]|$)`)
+// startsComment needs a space on both sides of the mark, so that #go can be a name.
+func startsComment(text string) bool {
+	trimmed := strings.TrimLeft(text, " \t")
+	comment, isMarked := strings.CutPrefix(trimmed, "#")
+	return isMarked && len(trimmed) < len(text) && (comment == "" || comment[0] == ' ' || comment[0] == '\t')
+}
 
 // cut splits a line into cells. Empty cells at its end, which spreadsheets add, are dropped.
 func (s separator) cut(line string) (cells []cell, err error) {
+	cells = make([]cell, 0, 2)
 	for rest := strings.TrimSpace(line); rest != "" && err == nil; {
 		var next cell
 		next, rest, err = s.nextCell(rest)
 		cells = append(cells, next)
-		if trailingComment.MatchString(rest) {
+		if startsComment(rest) {
 			break
 		}
 		rest, err = s.afterSeparator(rest, err)
@@ -63,7 +68,7 @@ func (s separator) nextCell(text string) (next cell, rest string, err error) {
 		return cutBracketed(text)
 	}
 	end := 0
-	for end < len(text) && !s.startsWith(text[end:]) && (text[end] > ' ' || !trailingComment.MatchString(text[end:])) {
+	for end < len(text) && !s.startsWith(text[end:]) && (text[end] > ' ' || !startsComment(text[end:])) {
 		end++
 	}
 	return cell{strings.TrimSpace(text[:end]), bare}, text[end:], nil

@@ -70,6 +70,7 @@ var saysDirected = regexp.MustCompile(`(?i)\b(directed|asym)\b`)
 
 // rowsOf sets the comments apart, and notes one at the top that calls the graph directed.
 func rowsOf(text string) (rows, comments []row, directedBy string) {
+	rows = make([]row, 0, min(strings.Count(text, "\n")+1, MaxEdges))
 	for number, line := range lines(text) {
 		isComment := line[0] == '#' || line[0] == '%'
 		isEmptyRow := strings.Trim(line, ",;\" \t") == ""
@@ -211,6 +212,7 @@ var spacedNumbers = regexp.MustCompile(`^[-\d.]+( +[-\d.]+)+$`)
 func (c cell) whyNoName() string {
 	const byteOrderMark = '\ufeff'
 	isInvisible := func(r rune) bool { return r < ' ' && r != '\t' || r == byteOrderMark }
+	holdsNumbers := strings.Contains(c.text, " ") && spacedNumbers.MatchString(c.text)
 	switch {
 	case c.text == "":
 		return "it is empty"
@@ -218,7 +220,7 @@ func (c cell) whyNoName() string {
 		return "it holds a control character or a byte-order mark; save the file as UTF-8"
 	case c.form != bare:
 		return ""
-	case strings.ContainsAny(c.text, ";\t") || strings.Trim(c.text, ",") != c.text || spacedNumbers.MatchString(c.text):
+	case strings.ContainsAny(c.text, ";\t") || strings.Trim(c.text, ",") != c.text || holdsNumbers:
 		return "it holds a separator; use one kind, or put each name in quotes"
 	case strings.HasSuffix(c.text, ":"):
 		return "this looks like a list of neighbours; write one line for each edge"

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
 	"github.com/tourbench/tourbench/internal/memory"
@@ -57,6 +58,9 @@ func formatOf(extension, text string) format {
 			return f
 		}
 	}
+	// Every signature has a letter. Most large edge lists have none after their heading, and searching the rest would take longer than reading it.
+	const afterLastLetter = 1 << 10
+	text = text[:min(len(text), strings.LastIndexFunc(text, unicode.IsLetter)+afterLastLetter)]
 	for _, f := range formats {
 		if f.signature.MatchString(text) {
 			return f
