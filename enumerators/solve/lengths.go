@@ -78,6 +78,11 @@ func withLengthsBySubsets(whole Strategy) Strategy {
 		case q.vertices() > mostVertices:
 			return cost.Never
 		}
+		const fewVertices, edgesEach = 12, 3
+		query, err := q.query()
+		if isSparse := len(query.Edges) <= edgesEach*query.Vertices; err != nil || isSparse && query.Vertices > fewVertices {
+			return cost.Never // a sweep is then narrow
+		}
 		return cost.Cost(math.Ldexp(eachSet, q.vertices()))
 	}
 	row.count = func(ctx context.Context, q *posed) (Answer, error) {

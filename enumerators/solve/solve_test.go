@@ -107,7 +107,7 @@ func TestEveryStrategyAnswersRightlyUnderItsOwnNameOrRefuses(t *testing.T) {
 // BenchmarkCliffs counts the questions on which the default takes over three times as long as another strategy, plus 50 ms.
 // A question that takes the default over two seconds is given to the others for a third of that.
 func BenchmarkCliffs(b *testing.B) {
-	const questions, slack, longest = 200, 50 * time.Millisecond, 2 * time.Second
+	const questions, slack, longest = 400, 50 * time.Millisecond, 2 * time.Second
 	timed := func(q solve.Question, name string, limit time.Duration) (time.Duration, error) {
 		ctx, cancel := context.WithTimeout(b.Context(), limit)
 		defer cancel()
@@ -118,7 +118,7 @@ func BenchmarkCliffs(b *testing.B) {
 	for b.Loop() {
 		random, cliffs := rand.New(rand.NewPCG(3, 4)), 0
 		for range questions {
-			q := drawQuestion(random, 7)
+			q := drawQuestion(random, 8)
 			usual, _ := timed(q, "", longest)
 			for _, s := range solve.Strategies() {
 				if usual <= slack {
