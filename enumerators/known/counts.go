@@ -3,6 +3,7 @@ package known
 import (
 	"math/big"
 	"slices"
+	"sync"
 
 	"github.com/tourbench/tourbench/enumerators/tour"
 )
@@ -48,12 +49,14 @@ func Counts() []Count {
 	return append(counts, Count{tour.Board{Rows: 16, Cols: 16}, derived, "A363577, A000532 and A384173"})
 }
 
+var parsedCounts = sync.OnceValue(Counts)
+
 // Tours returns the published count of b or of its transpose, if there is one.
 func Tours(b tour.Board) (Count, bool) {
 	name, transposed := b.String(), b.Transpose().String()
-	for _, c := range Counts() {
+	for _, c := range parsedCounts() {
 		if c.Board.Rows*c.Board.Cols == b.Rows*b.Cols && (c.Board.String() == name || c.Board.String() == transposed) {
-			c.Board = b
+			c.Board, c.Tours = b, new(big.Int).Set(c.Tours)
 			return c, true
 		}
 	}
