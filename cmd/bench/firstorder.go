@@ -5,21 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strings"
 
 	"github.com/tourbench/tourbench/enumerators/recurrence"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // decimal leaves out the octal numbers and the huge exponents that big.Rat would read too.
-var decimal = regexp.MustCompile(`^[-+]?(0|[1-9]\d{0,99})(\.\d{1,100}|/[1-9]\d{0,99})?$`)
+var decimal = lazy.Regexp(`^[-+]?(0|[1-9]\d{0,99})(\.\d{1,100}|/[1-9]\d{0,99})?$`)
 
 func parseFirstOrder(text string) (recurrence.FirstOrder, error) {
 	var values []*big.Rat
 	for word := range strings.SplitSeq(text, ",") {
-		if word = strings.TrimSpace(word); decimal.MatchString(word) {
+		if word = strings.TrimSpace(word); decimal().MatchString(word) {
 			value, _ := new(big.Rat).SetString(word) // the pattern lets only numbers through
 			values = append(values, value)
 		}

@@ -5,7 +5,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/tourbench/tourbench/bench/cli"
 	"github.com/tourbench/tourbench/enumerators/tour"
 	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 func main() {
@@ -43,11 +43,11 @@ func markInconsistency(run func(*cobra.Command, []string) error) func(*cobra.Com
 	}
 }
 
-var negativeSize = regexp.MustCompile(`^unknown shorthand flag: '\d' in (.*)`)
+var negativeSize = lazy.Regexp(`^unknown shorthand flag: '\d' in (.*)`)
 
 // explainNegativeSize reports -3x4 as the bad board that it is, and not as a flag.
 func explainNegativeSize(_ *cobra.Command, err error) error {
-	if match := negativeSize.FindStringSubmatch(err.Error()); match != nil {
+	if match := negativeSize().FindStringSubmatch(err.Error()); match != nil {
 		if _, sizeErr := tour.ParseSize(match[1]); sizeErr != nil {
 			return sizeErr
 		}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 
 	"github.com/tourbench/tourbench/enumerators/recurrence"
 	"github.com/tourbench/tourbench/internal/console"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // A farTerm is one term of a recurrence that is asked for.
@@ -40,11 +40,11 @@ func parseFarTerm(term, modulus string) (*farTerm, error) {
 	return far, nil
 }
 
-var power = regexp.MustCompile(`^(\d{1,19})([e^])(\d{1,2})$`)
+var power = lazy.Regexp(`^(\d{1,19})([e^])(\d{1,2})$`)
 
 // parseLarge reads 1000000, 10^6 or 1e6. It returns nil for anything else.
 func parseLarge(text string) *big.Int {
-	match := power.FindStringSubmatch(text)
+	match := power().FindStringSubmatch(text)
 	if match == nil {
 		n, _ := new(big.Int).SetString(text, 10)
 		return n

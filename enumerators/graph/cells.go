@@ -2,8 +2,9 @@ package graph
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // A separator parts the cells of an edge list. A file has one kind.
@@ -145,11 +146,11 @@ func wholeGroup(text string) (group cell, isWhole bool) {
 func (c cell) items() ([]cell, error) { return inBrackets.cut(c.text[1 : len(c.text)-1]) }
 
 // number allows a decimal comma.
-var number = regexp.MustCompile(`(?i)^[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,3})?|inf|nan)$`)
+var number = lazy.Regexp(`(?i)^[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,3})?|inf|nan)$`)
 
-func isNumber(text string) bool { return number.MatchString(text) }
+func isNumber(text string) bool { return number().MatchString(text) }
 
-var dictionary = regexp.MustCompile(`^\{\s*(['"].*:.*)?\}$`)
+var dictionary = lazy.Regexp(`^\{\s*(['"].*:.*)?\}$`)
 
 // isAttributes is true of what NetworkX and Sage write after the two names.
-func (c cell) isAttributes() bool { return c.text == "None" || dictionary.MatchString(c.text) }
+func (c cell) isAttributes() bool { return c.text == "None" || dictionary().MatchString(c.text) }

@@ -1,12 +1,13 @@
 package graph
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
-var problemLine = regexp.MustCompile(`(?m)^[ \t]*p[ \t]+(edges?|col)[ \t]+\d+[ \t]+\d+\s*$`)
+var problemLine = lazy.Regexp(`(?m)^[ \t]*p[ \t]+(edges?|col)[ \t]+\d+[ \t]+\d+\s*$`)
 
 type dimacsReader struct {
 	*builder
@@ -33,7 +34,7 @@ func (r *dimacsReader) read(number int, line string) error {
 	switch kind, operands := words[0], len(words)-1; {
 	case line[0] == 'c' || line[0] == '#':
 		return nil
-	case kind == "p" && r.statedOn == 0 && problemLine.MatchString(line):
+	case kind == "p" && r.statedOn == 0 && problemLine().MatchString(line):
 		r.Vertices, _ = strconv.Atoi(words[2]) // one too large gives the largest int, which is then refused
 		r.stated, _ = strconv.Atoi(words[3])
 		r.statedOn = number

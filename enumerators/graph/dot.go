@@ -3,7 +3,6 @@ package graph
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
@@ -11,9 +10,10 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
-var dotSignature = regexp.MustCompile(`(?is)\A(\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{`)
+var dotSignature = lazy.Regexp(`(?is)\A(\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{`)
 
 type dotReader struct {
 	*builder

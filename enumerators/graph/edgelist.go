@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // An edge list is a table with an edge in each row:
@@ -66,7 +67,7 @@ func readEdgeList(text string) (File, error) {
 	return chosen, nil
 }
 
-var saysDirected = regexp.MustCompile(`(?i)\b(directed|asym)\b`)
+var saysDirected = lazy.Regexp(`(?i)\b(directed|asym)\b`)
 
 // rowsOf sets the comments apart, and notes one at the top that calls the graph directed.
 func rowsOf(text string) (rows, comments []row, directedBy string) {
@@ -75,7 +76,7 @@ func rowsOf(text string) (rows, comments []row, directedBy string) {
 		isComment := line[0] == '#' || line[0] == '%'
 		isEmptyRow := strings.Trim(line, ",;\" \t") == ""
 		switch {
-		case isComment && len(rows) == 0 && saysDirected.MatchString(line):
+		case isComment && len(rows) == 0 && saysDirected().MatchString(line):
 			directedBy = fmt.Sprintf("line %d says so", number)
 		case isComment:
 			comments = append(comments, row{line: number, text: line})
@@ -206,13 +207,13 @@ func (t *table) fits(r row) bool {
 	return len(r.cells) == len(t.rows[0].cells) && (len(r.cells) == 2 || hasWeight)
 }
 
-var spacedNumbers = regexp.MustCompile(`^[-\d.]+( +[-\d.]+)+$`)
+var spacedNumbers = lazy.Regexp(`^[-\d.]+( +[-\d.]+)+$`)
 
 // whyNoName is empty for a cell that can name a vertex.
 func (c cell) whyNoName() string {
 	const byteOrderMark = '\ufeff'
 	isInvisible := func(r rune) bool { return r < ' ' && r != '\t' || r == byteOrderMark }
-	holdsNumbers := strings.Contains(c.text, " ") && spacedNumbers.MatchString(c.text)
+	holdsNumbers := strings.Contains(c.text, " ") && spacedNumbers().MatchString(c.text)
 	switch {
 	case c.text == "":
 		return "it is empty"

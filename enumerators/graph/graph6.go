@@ -6,14 +6,15 @@ import (
 	"io"
 	"iter"
 	"math/bits"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // graph6 and sparse6 are nauty's formats, with a graph a line. Each character carries six bits, the highest first.
 // No edge list has a first line that is a single such word.
-var graph6Signature = regexp.MustCompile(`\A\s*(>>(graph|sparse|digraph)6<<|[:&]?[?-~]+[ \t]*([\r\n]\s*[:;&]?[?-~]+[ \t]*([\r\n]|\z)|\s*\z))`)
+var graph6Signature = lazy.Regexp(`\A\s*(>>(graph|sparse|digraph)6<<|[:&]?[?-~]+[ \t]*([\r\n]\s*[:;&]?[?-~]+[ \t]*([\r\n]|\z)|\s*\z))`)
 
 // readGraph6 yields each graph as its line arrives, so a stream may be of any length.
 func readGraph6(r io.Reader) iter.Seq2[File, error] {

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
-var graphMLSignature = regexp.MustCompile(`(?s)\A\s*<.*<graphml\b|\A\s*<graphml\b`)
+var graphMLSignature = lazy.Regexp(`(?s)\A\s*<.*<graphml\b|\A\s*<graphml\b`)
 
 type graphMLGraph struct {
 	EdgeDefault string `xml:"edgedefault,attr"`

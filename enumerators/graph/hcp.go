@@ -2,12 +2,13 @@ package graph
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
-var hcpSignature = regexp.MustCompile(`(?m)^[ \t]*(EDGE_DATA_SECTION[ \t:]*|TYPE[ \t]*:[ \t]*(HCP|A?TSP)[ \t]*)$`)
+var hcpSignature = lazy.Regexp(`(?m)^[ \t]*(EDGE_DATA_SECTION[ \t:]*|TYPE[ \t]*:[ \t]*(HCP|A?TSP)[ \t]*)$`)
 
 // An hcpReader reads TSPLIB's Hamiltonian cycle problems: some "KEY : VALUE" lines, and then numbers.
 type hcpReader struct {

@@ -3,10 +3,11 @@ package graph
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // This file decides whether the first row of an edge list is an edge, a heading, or the size of the graph.
@@ -38,14 +39,14 @@ func (t *table) readFirstRow() error {
 // endHeadings are the pairs of words that name the two ends. Each may have "node", "vertex" or "id" before or after it.
 var (
 	endHeadings = [][2]string{{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"start", "end"}, {"origin", "destination"}, {"1", "2"}}
-	endAffixes  = regexp.MustCompile(`node|vertex|id|name|[_ .]`)
+	endAffixes  = lazy.Regexp(`node|vertex|id|name|[_ .]`)
 )
 
 // findEnds returns the columns that a heading names as the ends of an edge.
 func findEnds(heading []cell) (columns [2]int, found bool) {
 	column := func(word string) int {
 		return slices.IndexFunc(heading, func(c cell) bool {
-			return !isNumber(c.text) && endAffixes.ReplaceAllString(strings.ToLower(c.text), "") == word
+			return !isNumber(c.text) && endAffixes().ReplaceAllString(strings.ToLower(c.text), "") == word
 		})
 	}
 	for _, words := range endHeadings {

@@ -2,14 +2,15 @@ package graph
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 var (
-	matrixMarketSignature = regexp.MustCompile(`(?i)\A\s*%+MatrixMarket`)
-	matrixMarketBanner    = regexp.MustCompile(`(?i)^%+MatrixMarket\s+matrix\s+coordinate\s+(pattern|integer|real)\s+(general|symmetric|skew-symmetric)$`)
+	matrixMarketSignature = lazy.Regexp(`(?i)\A\s*%+MatrixMarket`)
+	matrixMarketBanner    = lazy.Regexp(`(?i)^%+MatrixMarket\s+matrix\s+coordinate\s+(pattern|integer|real)\s+(general|symmetric|skew-symmetric)$`)
 )
 
 // A matrixReader reads a sparse adjacency matrix: a banner, a line "ROWS COLUMNS ENTRIES", and an entry a line.
@@ -44,7 +45,7 @@ func readMatrixMarket(text string) (File, error) {
 }
 
 func (r *matrixReader) readBanner(number int, line string) error {
-	match := matrixMarketBanner.FindStringSubmatch(line)
+	match := matrixMarketBanner().FindStringSubmatch(line)
 	if match == nil {
 		return onLine(number, "%.60q is not the banner of a sparse, real matrix, such as \"%%%%MatrixMarket matrix coordinate pattern symmetric\"", line)
 	}

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/tourbench/tourbench/internal/atomicfile"
+	"github.com/tourbench/tourbench/internal/lazy"
 	"github.com/tourbench/tourbench/internal/memory"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
@@ -32,7 +33,7 @@ type File struct {
 // A format is a way to write one graph. One of its extensions or its signature selects it.
 type format struct {
 	extensions []string
-	signature  *regexp.Regexp
+	signature  func() *regexp.Regexp
 	expansion  int // at most so many bytes of memory for each of its text
 	read       func(text string) (File, error)
 }
@@ -40,7 +41,7 @@ type format struct {
 var formats = []format{
 	{[]string{".mtx"}, matrixMarketSignature, 20, readMatrixMarket},
 	{[]string{".graphml"}, graphMLSignature, 20, readGraphML},
-	{[]string{".gml"}, regexp.MustCompile(`(?m)^\s*graph\s*\[`), 1, refuseGML},
+	{[]string{".gml"}, lazy.Regexp(`(?m)^\s*graph\s*\[`), 1, refuseGML},
 	{[]string{".col", ".dimacs"}, problemLine, 20, readDIMACS},
 	{[]string{".hcp"}, hcpSignature, 20, readHCP},
 	{[]string{".dot", ".gv"}, dotSignature, 80, readDOT},
@@ -62,7 +63,7 @@ func formatOf(extension, text string) format {
 	const afterLastLetter = 1 << 10
 	text = text[:min(len(text), strings.LastIndexFunc(text, unicode.IsLetter)+afterLastLetter)]
 	for _, f := range formats {
-		if f.signature.MatchString(text) {
+		if f.signature().MatchString(text) {
 			return f
 		}
 	}
@@ -78,7 +79,7 @@ func ReadAll(r io.Reader, name string, memoryLimit uint64) iter.Seq2[File, error
 		decoded := bufio.NewReader(textfile.Decode(r))
 		opening, err := firstLines(decoded)
 		whole := io.MultiReader(strings.NewReader(opening), decoded)
-		isGraph6 := graph6Signature.MatchString(opening) && !dotSignature.MatchString(opening)
+		isGraph6 := graph6Signature().MatchString(opening) && !dotSignature().MatchString(opening)
 		switch {
 		case err != nil:
 			yield(File{}, atomicfile.Cause(err))

@@ -3,26 +3,27 @@ package recurrence
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // What programs print round their numbers.
 var (
 	// The labels of an OEIS entry's terms, of its stripped file, and of the output of PARI, Mathematica and IPython.
-	label = regexp.MustCompile(`^\s*(%[STU]\s+A\d{6}\s|A\d{6}\s*,|%\d+\s*=|Out\s*\[\d+\]\s*[=:])`)
+	label = lazy.Regexp(`^\s*(%[STU]\s+A\d{6}\s|A\d{6}\s*,|%\d+\s*=|Out\s*\[\d+\]\s*[=:])`)
 	// R starts each line with the index of its first value.
-	rIndex     = regexp.MustCompile(`^\s*\[(\d+)\]\s+["\d-]`)
-	oeisField  = regexp.MustCompile(`^\s*%[A-RYZa-z]\s+A\d{6}\b`)
-	oeisOffset = regexp.MustCompile(`^\s*%O\s+A\d{6}\s+(-?\d{1,9})`)
+	rIndex     = lazy.Regexp(`^\s*\[(\d+)\]\s+["\d-]`)
+	oeisField  = lazy.Regexp(`^\s*%[A-RYZa-z]\s+A\d{6}\b`)
+	oeisOffset = lazy.Regexp(`^\s*%O\s+A\d{6}\s+(-?\d{1,9})`)
 	// A spreadsheet's error, such as #N/A or #DIV/0!, looks like a comment, and a missing value like a heading.
-	missingValue = regexp.MustCompile(`^(#(N/[ABD]|NV|[\p{Lu}/0_]+[!?])|NaN|nan|NA|N/A|-?[Ii]nf|None|NULL|null|Err:\d+)$`)
-	emptyCell    = regexp.MustCompile(`\d"?\s*[,;]\s*[,;][\s,;"]*-?\d|""`)
-	spacedGroups = regexp.MustCompile(`^-?\d{1,3}( \d{3})*$`)
-	leadingZero  = regexp.MustCompile(`\d[\pZ]0\d\d\b`)
+	missingValue = lazy.Regexp(`^(#(N/[ABD]|NV|[\p{Lu}/0_]+[!?])|NaN|nan|NA|N/A|-?[Ii]nf|None|NULL|null|Err:\d+)$`)
+	emptyCell    = lazy.Regexp(`\d"?\s*[,;]\s*[,;][\s,;"]*-?\d|""`)
+	spacedGroups = lazy.Regexp(`^-?\d{1,3}( \d{3})*$`)
+	leadingZero  = lazy.Regexp(`\d[\pZ]0\d\d\b`)
 )
 
 // logicalLines yields each line with its number. A line that ends in a backslash, as Mathematica's do, goes on in the next.
@@ -57,8 +58,8 @@ func plainSpace(r rune) rune {
 
 // withoutLabel blanks a program's label, so that columns keep their numbers. R's must be the index of the next term.
 func withoutLabel(line string, termsSoFar int) (string, error) {
-	length := len(label.FindString(line))
-	if match := rIndex.FindStringSubmatch(line); match != nil {
+	length := len(label().FindString(line))
+	if match := rIndex().FindStringSubmatch(line); match != nil {
 		if match[1] != strconv.Itoa(termsSoFar+1) {
 			return "", fmt.Errorf("the index [%s] does not follow the %d terms before it", match[1], termsSoFar)
 		}
@@ -70,7 +71,7 @@ func withoutLabel(line string, termsSoFar int) (string, error) {
 // withoutComment cuts a line at its #, unless a term is missing from it.
 func withoutComment(line string) (string, error) {
 	for field := range strings.FieldsFuncSeq(line, isSeparator) {
-		if missingValue.MatchString(field) {
+		if missingValue().MatchString(field) {
 			before, _, _ := strings.Cut(line, field)
 			column := utf8.RuneCountInString(before) + 1
 			return "", fmt.Errorf("column %d: %q stands where a term is missing", column, field)
@@ -85,10 +86,10 @@ func withoutComment(line string) (string, error) {
 
 // checkCells refuses what would shift every later term.
 func checkCells(line string) error {
-	if at := emptyCell.FindStringIndex(line); at != nil {
+	if at := emptyCell().FindStringIndex(line); at != nil {
 		return fmt.Errorf("column %d: a cell is empty, so a term is missing", utf8.RuneCountInString(line[:at[0]])+2)
 	}
-	if at := leadingZero.FindStringIndex(line); at != nil {
+	if at := leadingZero().FindStringIndex(line); at != nil {
 		return fmt.Errorf("column %d: %w", utf8.RuneCountInString(line[:at[0]])+1, errThousands(line[at[0]:at[1]]))
 	}
 	return nil
@@ -111,7 +112,7 @@ func (s *spaceUse) observe(line string, number int) {
 		switch {
 		case cell == "":
 			continue
-		case !spacedGroups.MatchString(cell):
+		case !spacedGroups().MatchString(cell):
 			s.others++
 		case strings.Contains(cell, " ") && s.example == "":
 			s.example, s.line = cell, number
@@ -140,7 +141,7 @@ func (c *commaUse) observe(line string, number int) {
 		case word == "":
 		case !strings.Contains(word, ","):
 			c.plain++
-		case !grouped.MatchString(word):
+		case !grouped().MatchString(word):
 			c.separating++
 		case c.example == "":
 			c.example, c.line = word, number

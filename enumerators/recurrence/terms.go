@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tourbench/tourbench/internal/lazy"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
 
@@ -22,8 +22,8 @@ const (
 )
 
 var (
-	wholeNumber = regexp.MustCompile(`^([-+]?\d+)(?:\.0{0,2})?$`) // 1.000 may be a thousand
-	grouped     = regexp.MustCompile(`^-?\d{1,3}(,\d{3})+$`)
+	wholeNumber = lazy.Regexp(`^([-+]?\d+)(?:\.0{0,2})?$`) // 1.000 may be a thousand
+	grouped     = lazy.Regexp(`^-?\d{1,3}(,\d{3})+$`)
 	spelling    = strings.NewReplacer("−", "-", "…", "...")
 )
 
@@ -69,10 +69,10 @@ type termReader struct {
 }
 
 func (r *termReader) add(line string, number int) (err error) {
-	if offset := oeisOffset.FindStringSubmatch(line); offset != nil {
+	if offset := oeisOffset().FindStringSubmatch(line); offset != nil {
 		r.first, _ = strconv.Atoi(offset[1])
 	}
-	if oeisField.MatchString(line) {
+	if oeisField().MatchString(line) {
 		return nil
 	}
 	if line, err = withoutLabel(line, r.numbers); err != nil {
@@ -115,7 +115,7 @@ func isHeading(line string) bool {
 	run := 0
 	for field := range strings.FieldsFuncSeq(line, isSeparator) {
 		run++
-		if !wholeNumber.MatchString(field) {
+		if !wholeNumber().MatchString(field) {
 			run = 0
 		}
 		if run >= 2 {
@@ -133,7 +133,7 @@ func readNumbers(line string) ([]*big.Int, error) {
 		if len(values) > 2*maxTerms {
 			break
 		}
-		match := wholeNumber.FindStringSubmatch(field)
+		match := wholeNumber().FindStringSubmatch(field)
 		if match == nil || len(field) > maxDigits {
 			fault := "is not a whole number written out in full; start a comment with #"
 			if match != nil {

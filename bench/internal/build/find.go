@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // Build links the tests of each package that a target names and that has any.
@@ -49,14 +49,14 @@ func (s *Scratch) Build(ctx context.Context, t Target) ([]*Tests, error) {
 	return all, nil
 }
 
-var listedBenchmark = regexp.MustCompile(`(?m)^Benchmark\S*$`)
+var listedBenchmark = lazy.Regexp(`(?m)^Benchmark\S*$`)
 
 // NoMatch returns the error for a pattern that matches nothing, with the benchmarks that there are.
 func NoMatch(ctx context.Context, pattern string, all ...*Tests) error {
 	var names []string
 	for _, t := range all {
 		listed, _ := host.Output(ctx, t.Package.Dir, t.Run.RunEnv, t.Binary(0), "-test.list=^Benchmark") // with none listed, the message says so
-		names = append(names, listedBenchmark.FindAllString(listed, -1)...)
+		names = append(names, listedBenchmark().FindAllString(listed, -1)...)
 	}
 	if len(names) == 0 {
 		return fmt.Errorf("no benchmark matches %q: there are none", pattern)

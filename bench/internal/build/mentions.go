@@ -8,8 +8,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // Mentions are the names of files and folders that a checkout's source has in it. They say what it can need.
@@ -21,10 +22,10 @@ type Mentions struct {
 
 type nameSet map[string]bool
 
-var nameInText = regexp.MustCompile(`[\pL\pN_.*+@-]*[\pL\pN][\pL\pN_.*+@-]*`)
+var nameInText = lazy.Regexp(`[\pL\pN_.*+@-]*[\pL\pN][\pL\pN_.*+@-]*`)
 
 func (names nameSet) add(text string) {
-	for _, name := range nameInText.FindAllString(text, -1) {
+	for _, name := range nameInText().FindAllString(text, -1) {
 		names[name] = true
 	}
 }
@@ -44,8 +45,8 @@ func (m Mentions) ByTests(name string) bool { return m.tests.has(name) }
 func (m Mentions) byDirectives(name string) bool { return m.directives.has(name) }
 
 var (
-	directive = regexp.MustCompile(`(?m)^\s*(?://go:embed|(?://\s*)?#(?:cgo.*:|include\s*"))(.*)`)
-	script    = regexp.MustCompile(`(?i)\.(sh|mk)$|^(gnu)?makefile$`)
+	directive = lazy.Regexp(`(?m)^\s*(?://go:embed|(?://\s*)?#(?:cgo.*:|include\s*"))(.*)`)
+	script    = lazy.Regexp(`(?i)\.(sh|mk)$|^(gnu)?makefile$`)
 )
 
 // MentionsIn reads the Go files under a folder. With a command to prepare it, it reads that and the scripts too.
@@ -59,7 +60,7 @@ func MentionsIn(top, prepare string) (Mentions, error) {
 			return err
 		case entry.IsDir() && (entry.Name() == "vendor" || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case !entry.Type().IsRegular() || !isGo && (prepare == "" || !script.MatchString(entry.Name())):
+		case !entry.Type().IsRegular() || !isGo && (prepare == "" || !script().MatchString(entry.Name())):
 			return nil
 		}
 		source, err := os.ReadFile(file)
@@ -73,7 +74,7 @@ func MentionsIn(top, prepare string) (Mentions, error) {
 }
 
 func (m Mentions) addGo(source []byte, generates bool) {
-	for _, match := range directive.FindAllSubmatch(source, -1) {
+	for _, match := range directive().FindAllSubmatch(source, -1) {
 		m.directives.add(string(match[1]))
 	}
 	files := token.NewFileSet()

@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // isPassedOver is true of a folder that the go command never looks into.
@@ -49,12 +50,12 @@ func moduleOf(dir, limit string) string {
 	return dir
 }
 
-var benchmarkDeclaration = regexp.MustCompile(`(?m)^func\s+Benchmark`)
+var benchmarkDeclaration = lazy.Regexp(`(?m)^func\s+Benchmark`)
 
 // declaresBenchmark is true in doubt, so that the build says what is wrong with the file.
 func declaresBenchmark(file string) bool {
 	source, err := os.ReadFile(file)
-	return err != nil || benchmarkDeclaration.Match(source)
+	return err != nil || benchmarkDeclaration().Match(source)
 }
 
 // HasBenchmarks reports whether the package declares any.

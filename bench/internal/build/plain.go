@@ -18,6 +18,7 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/sampler"
 	"github.com/tourbench/tourbench/bench/internal/sampler/agent"
 	"github.com/tourbench/tourbench/bench/internal/store"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // Exactly is the pattern for one benchmark and any below it.
@@ -60,7 +61,7 @@ func (w *watchedLog) Write(data []byte) (int, error) {
 	return w.Log.Write(data)
 }
 
-var announcement = regexp.MustCompile(`(?m)^Benchmark(\S*)\r?$`)
+var announcement = lazy.Regexp(`(?m)^Benchmark(\S*)\r?$`)
 
 func (t *Tests) runPlain(ctx context.Context, l sampler.Launch, args ...string) *plainRun {
 	ctx, stop := context.WithCancel(ctx)
@@ -99,7 +100,7 @@ func (t *Tests) runPlain(ctx context.Context, l sampler.Launch, args ...string) 
 	default:
 		run.end = &sampler.Fault{Kind: sampler.Crashed, Message: fmt.Sprintf("%s (%v)", log.Cause(), err)}
 	}
-	if begun := announcement.FindAllStringSubmatch(log.String(), -1); len(begun) > 0 {
+	if begun := announcement().FindAllStringSubmatch(log.String(), -1); len(begun) > 0 {
 		last := begun[len(begun)-1][1]
 		if !slices.ContainsFunc(set.Series, func(s *record.Series) bool { return s.Name == last }) {
 			run.events = append(run.events, agent.Event{Kind: agent.Arrived, Name: last})

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"github.com/tourbench/tourbench/bench/internal/host"
 	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // A Repository is the git repository round a module. Nothing here touches its working tree or its index.
@@ -132,7 +132,7 @@ func copyCommit(ctx context.Context, top, commit, dir, index string) error {
 	if err != nil {
 		return err
 	}
-	for _, match := range submoduleEntry.FindAllStringSubmatch(entries, -1) {
+	for _, match := range submoduleEntry().FindAllStringSubmatch(entries, -1) {
 		submodule := filepath.Join(top, match[2])
 		if _, err := os.Stat(filepath.Join(submodule, ".git")); err != nil {
 			continue // it is not checked out in the working tree either
@@ -144,7 +144,7 @@ func copyCommit(ctx context.Context, top, commit, dir, index string) error {
 	return nil
 }
 
-var submoduleEntry = regexp.MustCompile("160000 ([0-9a-f]{40,}) 0\t([^\x00]+)")
+var submoduleEntry = lazy.Regexp("160000 ([0-9a-f]{40,}) 0\t([^\x00]+)")
 
 // shallowHint ends a message about history that is missing.
 func (r *Repository) shallowHint(ctx context.Context) string {
@@ -181,12 +181,12 @@ func (r *Repository) Range(ctx context.Context, from, to string) (first, last st
 	return first, last, nil
 }
 
-var commitAtStart = regexp.MustCompile(`(?m)^[0-9a-f]{40,}`)
+var commitAtStart = lazy.Regexp(`(?m)^[0-9a-f]{40,}`)
 
 // Suspects lists the commits that lead to a bad one and to none of the good, the best to try first.
 func (r *Repository) Suspects(ctx context.Context, bad string, good []string) ([]string, error) {
 	listed, err := r.Git(ctx, append([]string{"rev-list", "--bisect-all", bad, "--not"}, good...)...)
-	return slices.DeleteFunc(commitAtStart.FindAllString(listed, -1), func(commit string) bool { return commit == bad }), err
+	return slices.DeleteFunc(commitAtStart().FindAllString(listed, -1), func(commit string) bool { return commit == bad }), err
 }
 
 // FirstParents returns one commit, and then the first parents up to another.

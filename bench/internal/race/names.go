@@ -2,10 +2,11 @@ package race
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // A place is where a benchmark stands in a race.
@@ -82,14 +83,14 @@ func withoutSharedKey(part string, siblings []string) string {
 }
 
 var (
-	sizePart = regexp.MustCompile(`(?i)^(\w+=|(?:n|size|len|length|bytes|count|items)[-_:]?|)(\d{1,9}(?:e\d)?)_?([kmg]i?b?|b|bytes)?$`)
-	rivalKey = regexp.MustCompile(`(?i)^(impl|implementation|variant|version|algo|algorithm|strategy|level|mode)=`)
+	sizePart = lazy.Regexp(`(?i)^(\w+=|(?:n|size|len|length|bytes|count|items)[-_:]?|)(\d{1,9}(?:e\d)?)_?([kmg]i?b?|b|bytes)?$`)
+	rivalKey = lazy.Regexp(`(?i)^(impl|implementation|variant|version|algo|algorithm|strategy|level|mode)=`)
 )
 
 // readSize reads 10, n=10, size-1e3 or 4KB. The size is -1 if the part is none.
 func readSize(part string) (key string, size int) {
-	match := sizePart.FindStringSubmatch(part)
-	if match == nil || rivalKey.MatchString(part) {
+	match := sizePart().FindStringSubmatch(part)
+	if match == nil || rivalKey().MatchString(part) {
 		return "", -1
 	}
 	number, _ := strconv.ParseFloat(match[2], 64) // the pattern lets only numbers through

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // A log is a text with its wrapping taken off, ready for benchfmt, and what benchfmt does not look for.
@@ -48,18 +48,18 @@ const (
 )
 
 var (
-	colour     = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
-	linePrefix = regexp.MustCompile(`^(?:` + timestamp + `|` + dockerStep + `|` + bracketedName + `|` + serviceName + `)+`)
+	colour     = lazy.Regexp("\x1b\\[[0-9;?]*[A-Za-z]")
+	linePrefix = lazy.Regexp(`^(?:` + timestamp + `|` + dockerStep + `|` + bracketedName + `|` + serviceName + `)+`)
 	// A benchmark's name goes on with no lower-case letter, which tells it from "Benchmarking".
-	nameAtStart  = regexp.MustCompile(`^\s*(Benchmark(?:[^\p{Ll}\s]\S*)?)(?:\s|$)`)
-	wholeResult  = regexp.MustCompile(`(?:^|\s)(Benchmark(?:[^\p{Ll}\s]\S*)?\s+\d+(?:\s+` + number + `\s+\S+)+)\s*$`)
-	figuresAtEnd = regexp.MustCompile(`\d+\s+` + number + `\s+\S+/\S+(?:\s+` + number + `\s+\S+)*\s*$`)
-	failLine     = regexp.MustCompile(`--- FAIL: Benchmark(\S*)`)
-	crashLine    = regexp.MustCompile(
+	nameAtStart  = lazy.Regexp(`^\s*(Benchmark(?:[^\p{Ll}\s]\S*)?)(?:\s|$)`)
+	wholeResult  = lazy.Regexp(`(?:^|\s)(Benchmark(?:[^\p{Ll}\s]\S*)?\s+\d+(?:\s+` + number + `\s+\S+)+)\s*$`)
+	figuresAtEnd = lazy.Regexp(`\d+\s+` + number + `\s+\S+/\S+(?:\s+` + number + `\s+\S+)*\s*$`)
+	failLine     = lazy.Regexp(`--- FAIL: Benchmark(\S*)`)
+	crashLine    = lazy.Regexp(
 		`(?:^|\t)((?:panic: |fatal error: |signal: |SIG[A-Z]+: |\*\*\* Test killed|--- FAIL: |Killed$).*)|^(FAIL\s.*\[\w+ failed\])`,
 	)
-	exitLine   = regexp.MustCompile(`^(FAIL(\s|$)|exit status \d)`)
-	stackFrame = regexp.MustCompile(`^\S+\.Benchmark(\w*)[(.]`)
+	exitLine   = lazy.Regexp(`^(FAIL(\s|$)|exit status \d)`)
+	stackFrame = lazy.Regexp(`^\S+\.Benchmark(\w*)[(.]`)
 )
 
 // longestLine is far beyond any result, and within what benchfmt reads.
@@ -75,7 +75,7 @@ func unwrap(text string) *log {
 		if len(line) > longestLine {
 			line = line[:longestLine/2] + line[len(line)-longestLine/2:]
 		}
-		if exitLine.MatchString(line) {
+		if exitLine().MatchString(line) {
 			exit = cmp.Or(exit, human.Line(line))
 		}
 		if !l.readTrouble(line) {
@@ -97,9 +97,9 @@ func unwrap(text string) *log {
 
 func withoutDecoration(text string) string {
 	var plain strings.Builder
-	for line := range strings.Lines(colour.ReplaceAllString(text, "")) {
+	for line := range strings.Lines(colour().ReplaceAllString(text, "")) {
 		if !strings.HasPrefix(line, "Benchmark") {
-			line = line[len(linePrefix.FindString(line)):]
+			line = line[len(linePrefix().FindString(line)):]
 		}
 		plain.WriteString(line)
 	}
@@ -120,7 +120,7 @@ func fromEvents(text string) string {
 			outputs[event.Package], order = new(strings.Builder), append(order, event.Package)
 			fmt.Fprintf(outputs[event.Package], "\npkg: %s\n", event.Package)
 		}
-		outputs[event.Package].WriteString(colour.ReplaceAllString(event.Output, ""))
+		outputs[event.Package].WriteString(colour().ReplaceAllString(event.Output, ""))
 		if event.Action == "fail" && event.Test == "" {
 			fmt.Fprintf(outputs[event.Package], "\nFAIL\t%s\n", event.Package)
 		}
@@ -133,7 +133,7 @@ func fromEvents(text string) string {
 }
 
 func (l *log) pendingName() string {
-	if match := nameAtStart.FindStringSubmatch(l.pending); match != nil {
+	if match := nameAtStart().FindStringSubmatch(l.pending); match != nil {
 		return strings.TrimPrefix(match[1], "Benchmark")
 	}
 	return ""
@@ -141,7 +141,7 @@ func (l *log) pendingName() string {
 
 // readTrouble takes the lines about failures and crashes, and reports whether this was one.
 func (l *log) readTrouble(line string) bool {
-	if match := failLine.FindStringSubmatch(line); match != nil {
+	if match := failLine().FindStringSubmatch(line); match != nil {
 		l.reported = &record.Series{ID: record.ID{Package: l.pkg, Name: match[1]}, Failure: l.logged}
 		l.failures, l.pending = append(l.failures, l.reported), ""
 		return true
@@ -154,8 +154,8 @@ func (l *log) readTrouble(line string) bool {
 	if l.announced != "" && strings.HasPrefix(line, "    ") && len(l.logged) < longestMessage {
 		l.logged += line
 	}
-	if match := crashLine.FindStringSubmatch(line); match != nil {
-		if nameAtStart.MatchString(line) {
+	if match := crashLine().FindStringSubmatch(line); match != nil {
+		if nameAtStart().MatchString(line) {
 			l.pending = line
 		}
 		if l.crash == "" {
@@ -164,7 +164,7 @@ func (l *log) readTrouble(line string) bool {
 		l.pending = ""
 		return true
 	}
-	if match := stackFrame.FindStringSubmatch(line); match != nil && l.crash != "" {
+	if match := stackFrame().FindStringSubmatch(line); match != nil && l.crash != "" {
 		l.crashedIn = cmp.Or(l.crashedIn, match[1])
 	}
 	if _, name, isSkip := strings.Cut(line, "--- SKIP: "); isSkip {
@@ -180,8 +180,8 @@ func (l *log) readTrouble(line string) bool {
 
 // readResult passes a line on to benchfmt. A benchmark that prints splits its own line in two, and that is mended.
 func (l *log) readResult(line string) {
-	name, figures := nameAtStart.FindStringSubmatch(line), figuresAtEnd.FindString(line)
-	whole := wholeResult.FindStringSubmatch(line)
+	name, figures := nameAtStart().FindStringSubmatch(line), figuresAtEnd().FindString(line)
+	whole := wholeResult().FindStringSubmatch(line)
 	switch {
 	case whole != nil:
 		l.abandon()

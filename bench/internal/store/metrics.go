@@ -2,7 +2,6 @@ package store
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // Declarations are the Unit lines of a text, such as "Unit tours/op assume=exact role=answer".
@@ -66,8 +66,8 @@ func (d Declarations) Reported(name string, samples record.Samples) (metrics []r
 
 var (
 	reportedRoles = []record.Role{record.Rate, record.Work, record.Answer, record.Cycles}
-	rateUnit      = regexp.MustCompile(`(/|-per-|_per_)(s|sec|second|ms|us|µs|ns|min)$|^[qrt]ps$`)
-	cyclesUnit    = regexp.MustCompile(`^(?:est-)?cycles/(.+)`)
+	rateUnit      = lazy.Regexp(`(/|-per-|_per_)(s|sec|second|ms|us|µs|ns|min)$|^[qrt]ps$`)
+	cyclesUnit    = lazy.Regexp(`^(?:est-)?cycles/(.+)`)
 )
 
 // roleBySpelling is for a text that declares no roles: that of other people's benchmarks, and ours up to release 51e68e6.
@@ -80,7 +80,7 @@ func roleBySpelling(m record.Metric, name string, units map[string]bool) record.
 	}
 	isOurs := strings.HasPrefix(name, "Tour/board=") || strings.HasPrefix(name, "Path/path=")
 	for unit := range units {
-		if match := cyclesUnit.FindStringSubmatch(unit); match != nil && match[1] != "op" {
+		if match := cyclesUnit().FindStringSubmatch(unit); match != nil && match[1] != "op" {
 			work, isOurs = append(work, match[1]+"s/op"), true
 		}
 	}
@@ -90,9 +90,9 @@ func roleBySpelling(m record.Metric, name string, units map[string]bool) record.
 		return record.Answer
 	case slices.Contains(work, m.Unit):
 		return record.Work
-	case isOurs && cyclesUnit.MatchString(m.Unit):
+	case isOurs && cyclesUnit().MatchString(m.Unit):
 		return record.Cycles
-	case rateUnit.MatchString(m.Unit):
+	case rateUnit().MatchString(m.Unit):
 		return record.Rate
 	}
 	return record.Other

@@ -3,18 +3,18 @@ package store
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 var (
-	numberSuffix = regexp.MustCompile(`-[1-9]\d{0,5}$`)
+	numberSuffix = lazy.Regexp(`-[1-9]\d{0,5}$`)
 	// A function's name cannot hold a dash, and a number seldom follows another.
-	certainSuffix = regexp.MustCompile(`^[^/]*-\d+$|\d-\d+$`)
+	certainSuffix = lazy.Regexp(`^[^/]*-\d+$|\d-\d+$`)
 )
 
 // processorSuffixes returns the endings, such as -8, that are the number of processors. On one
@@ -25,14 +25,14 @@ func processorSuffixes(all []*record.Series) map[string]bool {
 		if s.Skip != "" { // go test names it without a suffix
 			continue
 		}
-		suffix, ending := numberSuffix.FindString(s.Name), path.Base(s.Name)
+		suffix, ending := numberSuffix().FindString(s.Name), path.Base(s.Name)
 		firstEnding[suffix] = cmp.Or(firstEnding[suffix], ending)
-		if suffix != "" && (certainSuffix.MatchString(s.Name) || firstEnding[suffix] != ending) {
+		if suffix != "" && (certainSuffix().MatchString(s.Name) || firstEnding[suffix] != ending) {
 			suffixes[suffix] = true
 		}
 	}
 	// Both Hash/size-64 and Sum/n-64 prove nothing if a name beside them has no number at all.
-	isTelling := func(s *record.Series) bool { return s.Failure != "" || certainSuffix.MatchString(s.Name) }
+	isTelling := func(s *record.Series) bool { return s.Failure != "" || certainSuffix().MatchString(s.Name) }
 	if firstEnding[""] != "" && !slices.ContainsFunc(all, isTelling) {
 		return nil
 	}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/stats"
+	"github.com/tourbench/tourbench/internal/lazy"
 	"github.com/tourbench/tourbench/internal/textfile"
 )
 
@@ -32,7 +32,7 @@ func resultsIn(dir string) string {
 	return ""
 }
 
-var runHeader = regexp.MustCompile(`^\s*\{\s*"format"`)
+var runHeader = lazy.Regexp(`^\s*\{\s*"format"`)
 
 // LoadSet reads stored results of any kind.
 func LoadSet(argument string) (*record.Set, error) {
@@ -48,7 +48,7 @@ func LoadSet(argument string) (*record.Set, error) {
 		return nil, err
 	}
 	var set *record.Set
-	if strings.HasSuffix(path, JSONName) || runHeader.MatchString(text) {
+	if strings.HasSuffix(path, JSONName) || runHeader().MatchString(text) {
 		run, err := Parse(text)
 		if err != nil {
 			return nil, err

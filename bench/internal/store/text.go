@@ -21,7 +21,7 @@ func ReadText(text string) *record.Set {
 	set := read(text)
 	suffixes := processorSuffixes(set.Series)
 	for _, s := range set.Series {
-		if suffix := numberSuffix.FindString(s.Name); suffixes[suffix] {
+		if suffix := numberSuffix().FindString(s.Name); suffixes[suffix] {
 			splitSuffix(s, suffix)
 		}
 	}

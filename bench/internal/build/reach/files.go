@@ -6,9 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // changedFiles lists the files under two folders that differ, or that only one has.
@@ -58,8 +59,8 @@ func readRegular(name string) ([]byte, error) {
 
 var (
 	// sourceFile is what the build accounts for.
-	sourceFile = regexp.MustCompile(`(\.go|\.s|(^|/)go\.(mod|sum|work|work\.sum)|(^|/)vendor/modules\.txt)$`)
-	paperwork  = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/|$)|docs?/|(` + forPeople + `|` + forTools + `)[^/]*$)|\.(md|rst|adoc)$`)
+	sourceFile = lazy.Regexp(`(\.go|\.s|(^|/)go\.(mod|sum|work|work\.sum)|(^|/)vendor/modules\.txt)$`)
+	paperwork  = lazy.Regexp(`(?i)(^|/)(\.[^/]+(/|$)|docs?/|(` + forPeople + `|` + forTools + `)[^/]*$)|\.(md|rst|adoc)$`)
 )
 
 // The names of paperwork begin so.
@@ -70,5 +71,5 @@ const (
 
 // isData reports whether a benchmark might read a file only now and then, when nobody is watching.
 func isData(name string) bool {
-	return slices.Contains(strings.Split(name, "/"), "testdata") || !sourceFile.MatchString(name) && !paperwork.MatchString(name)
+	return slices.Contains(strings.Split(name, "/"), "testdata") || !sourceFile().MatchString(name) && !paperwork().MatchString(name)
 }

@@ -4,8 +4,9 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"io"
-	"regexp"
 	"strings"
+
+	"github.com/tourbench/tourbench/internal/lazy"
 )
 
 // A symbol is a function or a datum.
@@ -24,8 +25,8 @@ type program map[string]*symbol
 
 var (
 	// What the debugger is told of a variable has no name, and neither has the target of an indirect call. They must not meet.
-	headLine      = regexp.MustCompile(`^(.+) (S[A-Z_]+(?: [a-zA-Z]+)* size=\d+)`)
-	referenceLine = regexp.MustCompile(`^\trel (\S+) t=(\S+) (.*)([+-]\w+)$`)
+	headLine      = lazy.Regexp(`^(.+) (S[A-Z_]+(?: [a-zA-Z]+)* size=\d+)`)
+	referenceLine = lazy.Regexp(`^\trel (\S+) t=(\S+) (.*)([+-]\w+)$`)
 )
 
 // readListing reads the output of the compiler's -S, which goes like this:
@@ -52,7 +53,7 @@ func readListing(listing io.Reader) (program, error) {
 				}
 			}
 		case strings.HasPrefix(line, "\t"):
-			if match := referenceLine.FindStringSubmatch(line); match != nil {
+			if match := referenceLine().FindStringSubmatch(line); match != nil {
 				_, _ = io.WriteString(content, match[1]+match[2]+match[4])
 				current.references = append(current.references, reference{match[2], match[3]})
 				current.hasMethods = current.hasMethods || match[2] == "R_METHODOFF"
@@ -63,7 +64,7 @@ func readListing(listing io.Reader) (program, error) {
 			content.Sum(current.content[:0])
 			current, content = new(symbol), sha256.New()
 			// A package may be listed twice, and the binary has the one that was built for its tests.
-			if match := headLine.FindStringSubmatch(line); match != nil && (isForTests || !forTests[match[1]]) {
+			if match := headLine().FindStringSubmatch(line); match != nil && (isForTests || !forTests[match[1]]) {
 				_, _ = io.WriteString(content, match[2])
 				if earlier := p[match[1]]; earlier != nil && forTests[match[1]] == isForTests {
 					// A function and its wrapper for assembly share a name.

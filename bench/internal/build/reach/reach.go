@@ -114,7 +114,7 @@ func (c *Change) outsideBuild(builds [2]inputs) (doubt string) {
 
 // IsOnlyInTests reports whether nothing changed but test files.
 func (c *Change) IsOnlyInTests() bool {
-	isOutsideTests := func(name string) bool { return !isTestFile(path.Base(name)) && !paperwork.MatchString(name) }
+	isOutsideTests := func(name string) bool { return !isTestFile(path.Base(name)) && !paperwork().MatchString(name) }
 	return len(c.Files) > 0 && !slices.ContainsFunc(c.Files, isOutsideTests)
 }
 
