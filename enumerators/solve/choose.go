@@ -21,6 +21,9 @@ func choose(q *posed) []Strategy {
 	if len(candidates) == 0 {
 		return nil
 	}
+	if isPlainlyZero := !q.IsGrid() && !q.Partial && q.excludesWholeTours(); isPlainlyZero { // and estimating would take longer
+		return candidates[:1]
+	}
 	cheapest, own := cost.Cheapest(candidates, q)
 	if own != cost.Unknown || !q.needsLengths() {
 		return []Strategy{cheapest}

@@ -134,3 +134,35 @@ func BenchmarkCliffs(b *testing.B) {
 		b.ReportMetric(float64(cliffs), "cliffs")
 	}
 }
+
+func TestTheCheapestStrategyIsChosen(t *testing.T) {
+	knight, _ := graph.ParsePiece("knight") // it is a piece
+	ring := tour.Board{Rows: 40, Cols: 40}
+	for row := 3; row <= 38; row++ {
+		for col := 3; col <= 38; col++ {
+			ring.Holes = append(ring.Holes, tour.Cell{Row: row, Col: col})
+		}
+	}
+	for want, q := range map[string]solve.Question{
+		"frontier":      {Board: tour.Board{Rows: 6, Cols: 6}, AnyStart: true},
+		"frontier-map":  {Board: ring},
+		"path-dense":    {Board: tour.Board{Rows: 6, Cols: 6}, Partial: true},
+		"graph-subsets": {Board: tour.Board{Rows: 3, Cols: 4}, Moves: graph.Moves{Piece: knight}},
+		"graph-sweep":   {Board: tour.Board{Rows: 5, Cols: 6, Closed: true}, Moves: graph.Moves{Piece: knight}},
+		"length-walk":   {Board: tour.Board{Rows: 50, Cols: 50, Closed: true}, Partial: true, MaxLength: new(4)},
+	} {
+		if got, err := (solve.Request{}).Count(t.Context(), q); err != nil || got.By.Name != want {
+			t.Errorf("%s was chosen in place of %s (%v)", got.By.Name, want, err)
+		}
+	}
+}
+
+func TestARefusalNeverAdvisesTheStrategyThatRefused(t *testing.T) {
+	for _, partial := range []bool{false, true} {
+		q := solve.Question{Board: tour.Board{Rows: 22, Cols: 22}, Partial: partial}
+		_, err := solve.Request{Options: tour.Options{Memory: 1 << 20}}.Count(t.Context(), q)
+		if err == nil || strings.Contains(err.Error(), "try frontier") || strings.Contains(err.Error(), "try path-dense") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
