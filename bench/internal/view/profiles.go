@@ -40,7 +40,9 @@ func functionTable(p record.Profile) table {
 	t := table{Title: fmt.Sprintf("The hottest functions of %s on %s, in the %s profile:", p.Strategy, p.Workload, p.Kind)}
 	t.Header, t.Align = []string{"own", "cumulative", "function"}, "rrl"
 	for _, name := range names[:min(listed, len(names))] {
-		t.Add(share(own[name]), share(cumulative[name]), name)
+		if share(cumulative[name]) != percent(0) {
+			t.Add(share(own[name]), share(cumulative[name]), name)
+		}
 	}
 	if p.Kind == record.CPU {
 		t.Note = fmt.Sprintf("Allocation and collection take %s, of %s.", share(p.Root.Allocating()), human.Plural(int(p.Samples), "sample"))
