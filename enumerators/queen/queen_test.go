@@ -126,6 +126,16 @@ func TestFarStarts(t *testing.T) {
 	}
 }
 
+func TestTheLowestUnvisitedPrimeIsFoundInAnyWindow(t *testing.T) {
+	ascending := walk(t, bitboard, Rule{Piece: Free, Pick: Lowest}, 40_000)
+	for _, omitted := range []int64{2, 127, 65_521, 65_537, 327_673, 327_689} {
+		w := Walk{Terms: slices.DeleteFunc(slices.Clone(ascending.Terms), func(n int64) bool { return n == omitted })}
+		if got := w.Summary().LowestUnvisited; got != omitted {
+			t.Errorf("without %d, the lowest unvisited prime is %d", omitted, got)
+		}
+	}
+}
+
 func TestTwoIsFoundAtTheEndOfAnEvenDiagonal(t *testing.T) {
 	for _, s := range exhibits() {
 		if got := walk(t, s, Rule{Piece: Bishop, Start: 1e12}, 0); !slices.Equal(got.Terms, []int64{1e12, 2}) || !got.Trapped {

@@ -1,6 +1,7 @@
 package queen
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/internal/primes"
@@ -54,20 +55,22 @@ func (w Walk) Summary() Summary {
 	return s
 }
 
-// lowestUnvisited looks at ever larger ranges, so that its memory follows the answer.
+// lowestUnvisited looks at one window of numbers after another. They grow, so that a low answer is found quickly.
 func lowestUnvisited(terms []int64) int64 {
+	const widestWindow = 1 << 30 // 128 MiB of bits
 	var sieve primes.Sieve
-	for limit := int64(1 << 16); ; limit *= 4 {
-		visited := make([]uint64, limit/64)
+	for from, width := int64(0), int64(1<<16); ; from, width = from+width, min(4*width, widestWindow) {
+		visited := make([]uint64, width/64)
 		for _, term := range terms {
-			if term < limit {
-				visited[term/64] |= 1 << (term % 64)
+			if offset := term - from; offset >= 0 && offset < width {
+				visited[offset/64] |= 1 << (offset % 64)
 			}
 		}
-		sieve.Extend(uint64(limit))
-		for n := range limit {
-			if visited[n/64]>>(n%64)&1 == 0 && sieve.Is(uint64(n)) {
-				return n
+		sieve.Extend(uint64(from + width))
+		for word, bitsVisited := range visited {
+			first := from + 64*int64(word)
+			if unvisited := sieve.Window(uint64(first), 64) &^ bitsVisited; unvisited != 0 {
+				return first + int64(bits.TrailingZeros64(unvisited))
 			}
 		}
 	}
