@@ -126,7 +126,7 @@ func computeWalkEntry(ctx context.Context, id string, terms int) (values []*big.
 		}
 		rule, limit = published.Rule, terms
 	}
-	w, err := queen.Fastest().Walk(ctx, rule, queen.Options{Terms: limit, Progress: console.Progress("walking")})
+	w, err := queen.Fastest().Walk(ctx, rule, prepareWalk("walking", limit))
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tourbench/tourbench/enumerators/queen"
-	"github.com/tourbench/tourbench/internal/console"
 )
 
 // A spiralEntry is a sequence of the spiral itself, or one with a walk for each term.
@@ -85,7 +84,7 @@ func primesRound(n int64) (primes int64) {
 
 // trappedWalk returns the terms of a walk that must end in a trap.
 func trappedWalk(ctx context.Context, rule queen.Rule) ([]int64, error) {
-	w, err := queen.Fastest().Walk(ctx, rule, queen.Options{Terms: queen.MostTerms, Progress: console.Progress("walking")})
+	w, err := queen.Fastest().Walk(ctx, rule, prepareWalk("walking", queen.MostTerms))
 	if err == nil && !w.Trapped {
 		err = fmt.Errorf("the walk is not trapped within %d terms", len(w.Terms))
 	}

@@ -41,7 +41,7 @@ func surveyCommand() *cobra.Command {
 			return err
 		}
 		tally := survey.New(rule, last, cmp.Or(int(flags.terms), rule.DefaultTerms()))
-		options := queen.Options{Terms: int(flags.terms), Progress: console.Progress("surveying")}
+		options := prepareWalk("surveying", int(flags.terms))
 		for o, err := range queen.Survey(cmd.Context(), rule, last, int(*threads), options) {
 			if err == nil {
 				tally.Add(o)

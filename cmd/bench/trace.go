@@ -26,7 +26,7 @@ func printTrace(ctx context.Context, s queen.Strategy, rule queen.Rule, index in
 	if rule.Piece == queen.Free || format != "text" && format != "json" {
 		return errors.New("--trace prints text or JSON, for a piece that has lines or leaps")
 	}
-	w, err := s.Walk(ctx, rule, queen.Options{Terms: index + 1, Progress: console.Progress("walking")})
+	w, err := s.Walk(ctx, rule, prepareWalk("walking", index+1))
 	if err != nil {
 		return err
 	}

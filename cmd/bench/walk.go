@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/tourbench/tourbench/enumerators/queen"
 	"github.com/tourbench/tourbench/internal/console"
 	"github.com/tourbench/tourbench/internal/human"
+	"github.com/tourbench/tourbench/internal/memory"
 )
 
 // ruleFlags choose a walk's rule, or change that of a published one.
@@ -105,7 +107,7 @@ func walkCommand() *cobra.Command {
 				return err
 			}
 		}
-		w, err := strategy.Walk(cmd.Context(), rule, queen.Options{Terms: int(flags.terms), Progress: console.Progress("walking")})
+		w, err := strategy.Walk(cmd.Context(), rule, prepareWalk("walking", int(flags.terms)))
 		if err == nil && *image != "" {
 			err = picture.Walk(cmd.Context(), *image, w)
 		}
@@ -115,6 +117,15 @@ func walkCommand() *cobra.Command {
 		return printWalk(w, format.Value, flags.terms > 0)
 	}
 	return cmd
+}
+
+// prepareWalk returns the options of a walk, and tells the collector how much memory there is. Left alone it lets the
+// heap double before it collects, so a walk that needs over half of the memory would be killed for its garbage.
+func prepareWalk(activity string, terms int) queen.Options {
+	usable := int64(memory.Budget(0) / 8 * 7) // the runtime's limit is soft
+	usersLimit := debug.SetMemoryLimit(usable)
+	debug.SetMemoryLimit(min(usable, usersLimit))
+	return queen.Options{Terms: terms, Progress: console.Progress(activity)}
 }
 
 // A walkReport is the JSON form of a walk.
