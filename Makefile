@@ -11,7 +11,7 @@ C_BASELINE = --exec 'c=bin/baseline {rows} {cols}'
 MODULES = . enumerators/internal/asmgen examples/mystrategy examples/mywalk examples/queens
 REFERENCE = $(GO) run ./bench/reference
 
-.PHONY: help build baseline bench test lint generate dist reference historic paths peers gate cases agree repeat records hash docs clean
+.PHONY: help build baseline bench test lint generate dist reference historic paths peers gate cases agree icgca repeat records hash docs clean
 
 help: ## list the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1|\2/p' Makefile | while IFS='|' read -r name text; do printf '  make %-10s %s\n' "$$name" "$$text"; done
@@ -81,6 +81,11 @@ cases: build ## gate the benchmarks that are easy to measure wrongly, and rewrit
 
 agree: build ## set our figures against go test's on the clones in LIBRARIES=DIR, and rewrite the docs
 	$(REFERENCE) agree bin/bench '$(LIBRARIES)'
+	$(REFERENCE) planted bin/bench '$(LIBRARIES)'
+	@$(MAKE) -s docs
+
+icgca: build ## count the instances of the ICGCA, in a checkout of TLDC in TLDC=DIR, and rewrite the docs
+	$(REFERENCE) icgca bin/bench '$(TLDC)'
 	@$(MAKE) -s docs
 
 repeat: build ## measure how well the figures of bench run repeat, and rewrite the docs

@@ -39,6 +39,8 @@ func (m measurements) blocks() map[string]string {
 		"peers":     peersTable(m.peers),
 		"paths":     peersTable(m.pathPeers),
 		"records":   recordsTable(m.records),
+		"planted":   plantedTable(m.planted),
+		"icgca":     competitionSummary(m.competition),
 		"gate":      gateTable(m.gate),
 		"cases":     casesTable(m.cases),
 		"libraries": librariesTable(m.libraries),

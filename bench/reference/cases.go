@@ -50,7 +50,7 @@ var gateCases = []gateCase{
 }
 
 // caseRuns is how often each case is gated with the other core idle, and again with it busy.
-const caseRuns = 1
+const caseRuns = 5
 
 // A caseTrial is one run of bench compare on a case, or the plain runs that it is held to.
 type caseTrial struct {
@@ -112,9 +112,9 @@ func (c gateCase) runPlainly(ctx context.Context, dir string, become func(isNew 
 		if err := become(side == 1); err != nil {
 			return err
 		}
-		for name, figures := range goTest(ctx, dir, slices.Concat([]string{"-bench=.", "-skip=" + skip}, c.testFlags)...) {
+		for name, seconds := range goTest(ctx, dir, slices.Concat([]string{"-bench=.", "-skip=" + skip}, c.testFlags)...) {
 			both := times[name]
-			both[side] = append(both[side], figures[record.TimeUnit]...)
+			both[side] = append(both[side], seconds...)
 			times[name] = both
 		}
 	}

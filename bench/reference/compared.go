@@ -17,9 +17,9 @@ import (
 
 // A comparedRow is a row of what bench compare prints.
 type comparedRow struct {
-	Name, Unit, Verdict string
-	Old, New, Ratio     float64
-	Regression, Bounded bool
+	Name, Unit, Verdict        string
+	Old, New, Ratio, Low, High float64
+	Regression, Bounded        bool
 }
 
 // A comparison is all that it prints.
@@ -46,16 +46,20 @@ func runCompare(ctx context.Context, bench, dir string, args ...string) (printed
 	return printed, nil
 }
 
-// goTest returns the figures of a plain go test -bench, by benchmark and unit. A benchmark that fails has none.
-func goTest(ctx context.Context, dir string, args ...string) map[string]map[string][]float64 {
-	output, _ := host.Output(ctx, dir, nil, "go", slices.Concat([]string{"test", "-vet=off", "-run=^$", "-benchmem"}, args)...)
-	figures := map[string]map[string][]float64{}
+// goTest returns the times of a plain go test -bench, by benchmark. One that fails has none.
+func goTest(ctx context.Context, dir string, args ...string) map[string][]float64 {
+	output, _ := host.Output(ctx, dir, nil, "go", slices.Concat([]string{"test", "-vet=off", "-run=^$"}, args)...)
+	return timesIn(output)
+}
+
+func timesIn(output string) map[string][]float64 {
+	times := map[string][]float64{}
 	for _, s := range store.ReadText(output).Series {
 		if len(s.Samples) > 0 {
-			figures[s.Name] = map[string][]float64{record.TimeUnit: s.Samples.Values(record.TimeMetric), record.AllocsUnit: s.Samples.Values(record.AllocsMetric)}
+			times[s.Name] = s.Samples.Values(record.TimeMetric)
 		}
 	}
-	return figures
+	return times
 }
 
 // newRepository commits some files, as a module, in a temporary folder.

@@ -21,6 +21,8 @@ type measurements struct {
 	gate             experiment[gateTrial]
 	cases            experiment[caseTrial]
 	libraries        experiment[libraryTrial]
+	planted          experiment[plantedTrial]
+	competition      experiment[instanceTrial]
 	repeat           experiment[repeatTrial]
 	records          []computedTerm
 }
@@ -47,7 +49,8 @@ func render() (map[string]string, error) {
 	m.historic, historicErr = loadRun(historicDir)
 	err := errors.Join(runErr, defaultErr, historicErr,
 		load(peersFile, &m.peers), load(gateFile, &m.gate), load(casesFile, &m.cases), load(librariesFile, &m.libraries),
-		load(pathPeersFile, &m.pathPeers), load(repeatFile, &m.repeat), load(recordsFile, &m.records))
+		load(pathPeersFile, &m.pathPeers), load(repeatFile, &m.repeat), load(recordsFile, &m.records),
+		load(plantedFile, &m.planted), load(competitionFile, &m.competition))
 	if err != nil {
 		return nil, err
 	}

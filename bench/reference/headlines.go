@@ -22,7 +22,7 @@ const headlinesText = `- The tours of a 14x14 grid are counted **{sweep} times a
 - On one search tree, {kernels} vectors run **{batch} times as fast as a scalar C program**.
   Like for like, the same recursion in Go runs {pruned} times as fast as the C,
   and branch-free Go {batch-go} times.
-- Square grids are counted up to **22x22**.
+- Square grids are counted up to **23x23**.
   The OEIS lists them up to 15x15, and those from 17x17 on were not found in print.
   Their tours between two neighbouring corners are counted up to **24x24**,
   three sizes past the published ones.

@@ -61,7 +61,7 @@ func measureLibraries(ctx context.Context, bench, folder string) error {
 		plain := goTest(ctx, dir, "-bench="+b.pattern, "-benchtime=200ms")
 		for _, row := range compared.Rows {
 			if row.Unit == record.TimeUnit {
-				trial.Benchmarks[row.Name] = agreeing{row.outcome(), row.Bounded, row.New, stats.Median(plain[row.Name][row.Unit])}
+				trial.Benchmarks[row.Name] = agreeing{row.outcome(), row.Bounded, row.New, stats.Median(plain[row.Name])}
 			}
 		}
 		return trial, err

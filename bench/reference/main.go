@@ -4,6 +4,8 @@
 //	reference gate BENCH           measure the false alarms and the misses of bench compare
 //	reference cases BENCH          gate the benchmarks that are easy to measure wrongly
 //	reference agree BENCH FOLDER   set our figures against go test's, on the libraries in a folder
+//	reference planted BENCH FOLDER the same for known changes to those libraries
+//	reference icgca BENCH FOLDER   count the competition's instances, in a checkout of TLDC
 //	reference repeat BENCH         measure how well the figures of bench run repeat
 //	reference peers BENCH FOLDER   measure beside the programs in a folder
 //	reference paths BENCH FOLDER   the same for self-avoiding paths and strips
@@ -18,6 +20,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -34,25 +37,25 @@ func run(args []string) error {
 	experiments := map[string]func(ctx context.Context, bench string) error{
 		"gate": measureGate, "cases": measureCases, "repeat": measureRepeats, "records": computeRecords, "hash": reproduceHash,
 	}
-	switch {
-	case len(args) == 1 && args[0] == "docs":
-		return writeDocs()
-	case len(args) == 3 && args[0] == "peers":
-		return measurePeers(ctx, args[1], args[2])
-	case len(args) == 3 && args[0] == "paths":
-		return measurePathPeers(ctx, args[1], args[2])
-	case len(args) == 3 && args[0] == "agree":
-		bench, err := filepath.Abs(args[1])
-		if err != nil {
-			return err
-		}
-		return measureLibraries(ctx, bench, args[2])
-	case len(args) == 2 && experiments[args[0]] != nil:
-		bench, err := filepath.Abs(args[1])
-		if err != nil {
-			return err
-		}
-		return experiments[args[0]](ctx, bench)
+	inFolders := map[string]func(ctx context.Context, bench, folder string) error{
+		"peers": measurePeers, "paths": measurePathPeers, "agree": measureLibraries, "planted": measurePlanted, "icgca": measureCompetition,
 	}
-	return errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | (peers|paths|agree) BENCH FOLDER")
+	if slices.Equal(args, []string{"docs"}) {
+		return writeDocs()
+	}
+	if len(args) < 2 {
+		return errUsage
+	}
+	bench, err := filepath.Abs(args[1])
+	switch {
+	case err != nil:
+		return err
+	case len(args) == 2 && experiments[args[0]] != nil:
+		return experiments[args[0]](ctx, bench)
+	case len(args) == 3 && inFolders[args[0]] != nil:
+		return inFolders[args[0]](ctx, bench, args[2])
+	}
+	return errUsage
 }
+
+var errUsage = errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | (peers|paths|agree|planted|icgca) BENCH FOLDER")

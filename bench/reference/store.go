@@ -10,17 +10,19 @@ import (
 
 // Where the published data is kept.
 const (
-	runDir        = "results/reference"
-	defaultDir    = "results/default"
-	historicDir   = "results/historic"
-	gateFile      = "results/gate.json"
-	casesFile     = "results/cases.json"
-	librariesFile = "results/libraries.json"
-	repeatFile    = "results/repeat.json"
-	peersFile     = "results/peers.json"
-	pathPeersFile = "results/path-peers.json"
-	recordsDir    = "results/records"
-	recordsFile   = recordsDir + "/records.json"
+	runDir          = "results/reference"
+	defaultDir      = "results/default"
+	historicDir     = "results/historic"
+	gateFile        = "results/gate.json"
+	casesFile       = "results/cases.json"
+	librariesFile   = "results/libraries.json"
+	plantedFile     = "results/planted.json"
+	competitionFile = "results/icgca.json"
+	repeatFile      = "results/repeat.json"
+	peersFile       = "results/peers.json"
+	pathPeersFile   = "results/path-peers.json"
+	recordsDir      = "results/records"
+	recordsFile     = recordsDir + "/records.json"
 )
 
 func load[T any](file string, value *T) error {
