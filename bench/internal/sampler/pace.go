@@ -26,6 +26,8 @@ type Pace struct {
 	LeastStep int
 	// Cores is how many it keeps busy, the collector's aside. It is less than 1 if it waits.
 	Cores float64
+	// MayWait says that it was off its core for a while. The kernel's wait for a core can overlap a sleep, so it counts too.
+	MayWait bool
 	// HasGoroutines says that it starts some.
 	HasGoroutines bool
 	// StopsTimer says that its timer does not run in one stretch.
@@ -51,6 +53,8 @@ func paceOf(r agent.Result) Pace {
 		Call: perCall(before.Timed, last.Timed), FirstCall: first.Timed.Seconds(), Cores: coresOf(r),
 		HasGoroutines: r.HasGoroutines, StopsTimer: r.Longest.Length() < r.Timed*98/100, IgnoresCalls: last.Calls == agent.MostCalls,
 	}
+	const leastOnCore = 0.9
+	p.MayWait = float64(r.CPU) < leastOnCore*float64(r.Timed+r.Queued)
 	p.Wall = max(p.Call, perCall(before.Wall, last.Wall))
 	p.SetUp = max(0, last.Wall.Seconds()-p.Wall*float64(last.Calls))
 	p.FastestCall = p.Call

@@ -61,7 +61,8 @@ func (p *Pair) bestTurns() Turns {
 	hasShortSlices := p.both(func(b *Benchmark) bool { return float64(b.Pace.LeastStep)*b.Pace.Wall <= clockTurn })
 	canBePaused := p.both(func(b *Benchmark) bool {
 		mayReadTimer := len(b.First.Reported) > 1 || len(b.First.Reported) == 1 && b.First.Reported[record.SpeedUnit] == 0
-		return computesAlone(b.Pace.Cores) && !b.Pace.HasGoroutines && !b.Pace.StopsTimer && !mayReadTimer
+		onlyComputes := computesAlone(b.Pace.Cores) && !b.Pace.MayWait // a sleep would pass unseen during a pause
+		return onlyComputes && !b.Pace.HasGoroutines && !b.Pace.StopsTimer && !mayReadTimer
 	})
 	switch {
 	case !canTurn:
