@@ -8,9 +8,9 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
-// runDrift is how far a whole run can lie from the median of many. All its rounds share that, so they cannot show it.
+// RunDrift is how far a whole run can lie from the median of many. All its rounds share that, so they cannot show it.
 // BENCHMARKS.md has the evidence.
-const runDrift = 0.01
+const RunDrift = 0.01
 
 // Figures are what a run's samples say. They are worked out once, here, and every table and file prints them.
 type Figures struct {
@@ -101,7 +101,7 @@ func newTable(w *record.Workload, hertz float64) *Table {
 		if anchor := t.anchorOf(row); anchor != nil {
 			row.scaleFrom(anchor)
 		}
-		row.Time = MedianInterval(NonZero(row.Times), Alpha).Joined(runDrift)
+		row.Time = MedianInterval(NonZero(row.Times), Alpha).Joined(RunDrift)
 		if per, _ := w.Per(row.Entry); per > 0 && !row.IsMostlyStartup() {
 			row.Cycles = row.Time.Scaled(row.Hertz / per)
 		}
@@ -214,7 +214,7 @@ func (t *Table) Gain(from, to *Row) Gain {
 	g := Gain{Estimate: Exactly(1)}
 	if from != to {
 		interval := func(alpha float64) Estimate {
-			return t.ratio(from, to, alpha).Around(value).Joined(math.Sqrt2 * runDrift).Allowing(max(from.Doubt, to.Doubt))
+			return t.ratio(from, to, alpha).Around(value).Joined(math.Sqrt2 * RunDrift).Allowing(max(from.Doubt, to.Doubt))
 		}
 		found := Question{Threshold: leastGain, Rows: len(t.Rows) - 1}.LookOnce(interval)
 		g.Estimate, g.Real = found.Ratio, found.Verdict.IsDifference()

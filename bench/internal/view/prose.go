@@ -82,7 +82,9 @@ func caveats(f *stats.Figures, shown []*stats.Table) (notes []string) {
 	if slices.ContainsFunc(shown, func(t *stats.Table) bool { return t.Quiet }) {
 		add("A time is the cost of one call on an undisturbed core. The typical times are in the report and in bench.txt.")
 	}
-	add("± is the 95% interval of the median over rounds, with 1% for the drift between runs, and " + insideNoise + " marks a ratio that cannot be told from 1.")
+	const legend = "± is the 95%% interval of the median over rounds, with %g%% for the drift between runs, " +
+		"and %s marks a ratio that cannot be told from 1."
+	add(fmt.Sprintf(legend, 100*stats.RunDrift, insideNoise))
 	if f.Machine.CycleSource == record.Estimate {
 		add("Cycles are estimated as time × the measured clock, because " + f.Machine.CycleReason + ".")
 	} else {
