@@ -70,8 +70,11 @@ func measureLibraries(ctx context.Context, bench, folder string) error {
 
 func librariesTable(e experiment[libraryTrial]) string {
 	t := human.Table{
-		Header: []string{"library", "benchmarks", "no difference", "bounded", "unbounded", "false difference", "status", "took", "time over go test's"},
-		Align:  "lrrrrrrrr",
+		Header: []string{
+			"library", "benchmarks", "no difference", "bounded", "unbounded", "false difference",
+			"status", "took", "time over go test's",
+		},
+		Align: "lrrrrrrrr",
 	}
 	for _, trial := range e.Trials {
 		var same, bounded, unbounded, different int

@@ -58,4 +58,5 @@ func run(args []string) error {
 	return errUsage
 }
 
-var errUsage = errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | (peers|paths|agree|planted|icgca) BENCH FOLDER")
+var errUsage = errors.New("usage: reference docs | (gate|cases|repeat|records|hash) BENCH | " +
+	"(peers|paths|agree|planted|icgca) BENCH FOLDER")

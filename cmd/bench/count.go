@@ -38,7 +38,8 @@ func countCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	f.threads = threadsFlag(cmd)
-	cmd.Flags().StringVar(&f.request.Strategy, "strategy", "", "the strategy `NAME`, which settings may follow, as in batch:kernel=avx2 (default the fastest that applies)")
+	cmd.Flags().StringVar(&f.request.Strategy, "strategy", "",
+		"the strategy `NAME`, which settings may follow, as in batch:kernel=avx2 (default the fastest that applies)")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the count, the work and the time as JSON")
 	cmd.Flags().StringVar(&f.memory, "memory", "", "use at most `SIZE`, such as 512MiB, or 25% of what is free")
 	cmd.Flags().StringVar(&f.request.Checkpoint, "checkpoint", "", "save progress in `DIR`, and resume from it")
@@ -58,7 +59,9 @@ func (f *countFlags) run(cmd *cobra.Command, args []string) (err error) {
 		}
 	}
 	f.memoryLimit = f.request.Memory
-	f.request.Threads, f.request.Progress, f.request.Notify = int(*f.threads), console.Progress("counting"), console.Note
+	f.request.Threads = int(*f.threads)
+	f.request.Progress = console.Progress("counting")
+	f.request.Notify = console.Note
 	f.noteCaveats(cmd.Flags().Changed("threads"))
 	if f.byLength && f.byEnd {
 		return errors.New("give only one of --by-length and --by-end")

@@ -16,23 +16,23 @@ type spiralEntry struct {
 	// usual is the number of terms unless another is asked for, and most is the limit.
 	usual, most int
 	// term goes through the indices from first. It reports false for one that gives no term.
-	term func(ctx context.Context, n int64) (value int64, isTerm bool, err error)
+	term termFunc
 }
 
 const manyTerms = 1_000_000
 
 var spiralEntries = map[string]spiralEntry{
 	"A063826": {"The directions of the clockwise spiral: 1 right, 2 down, 3 left, 4 up", 0, 100, manyTerms, always(direction)},
-	"A214664": {"x of the n-th prime on the spiral", 1, 100, manyTerms, ofPrimes(func(n int64) (int64, bool) { return queen.Locate(n).X, true })},
-	"A214665": {"y of the n-th prime on the spiral", 1, 100, manyTerms, ofPrimes(func(n int64) (int64, bool) { return queen.Locate(n).Y, true })},
+	"A214664": {"x of the n-th prime on the spiral", 1, 100, manyTerms, ofPrimes(xOf)},
+	"A214665": {"y of the n-th prime on the spiral", 1, 100, manyTerms, ofPrimes(yOf)},
 	"A136626": {"The primes among the eight neighbours of square n", 1, 100, manyTerms, always(primesRound)},
 	"A115258": {"The primes with no prime among their neighbours", 1, 100, manyTerms, ofPrimes(ifIsolated)},
 	"A323469": {"The terms of the (1,n)-leaper's walk", 1, 12, 100, leaperTerms},
-	"A336494": {"The moves of a king with a reach of n, to the lowest prime", 1, 13, 100, ofBlocks(func(w []int64) int64 { return int64(len(w) - 1) })},
-	"A336576": {"The last squares of those walks", 1, 13, 100, ofBlocks(func(w []int64) int64 { return w[len(w)-1] })},
+	"A336494": {"The moves of a king with a reach of n, to the lowest prime", 1, 13, 100, ofBlocks(movesOf)},
+	"A336576": {"The last squares of those walks", 1, 13, 100, ofBlocks(lastSquareOf)},
 }
 
-type termFunc = func(ctx context.Context, n int64) (int64, bool, error)
+type termFunc = func(ctx context.Context, n int64) (value int64, isTerm bool, err error)
 
 func (e spiralEntry) compute(ctx context.Context, terms int) (values []*big.Int, _ error) {
 	if terms > e.most {
@@ -70,6 +70,9 @@ func direction(n int64) int64 {
 	return int64(1 + slices.Index(steps, queen.Point{X: to.X - from.X, Y: to.Y - from.Y}))
 }
 
+func xOf(prime int64) (int64, bool) { return queen.Locate(prime).X, true }
+func yOf(prime int64) (int64, bool) { return queen.Locate(prime).Y, true }
+
 func ifIsolated(prime int64) (int64, bool) { return prime, primesRound(prime) == 0 }
 
 func primesRound(n int64) (primes int64) {
@@ -98,6 +101,9 @@ func leaperTerms(ctx context.Context, n int64) (int64, bool, error) {
 	terms, err := trappedWalk(ctx, queen.Rule{Piece: queen.Piece(fmt.Sprint("1,", n)), Target: queen.Any})
 	return int64(len(terms)), true, err
 }
+
+func movesOf(terms []int64) int64      { return int64(len(terms) - 1) }
+func lastSquareOf(terms []int64) int64 { return terms[len(terms)-1] }
 
 func ofBlocks(figure func(terms []int64) int64) termFunc {
 	return func(ctx context.Context, n int64) (int64, bool, error) {

@@ -69,7 +69,12 @@ func (f *stripFlags) strip() (s strip, err error) {
 func (s strip) isPlainGrid() bool { return s.Moves.ArePlain() && !s.Partial }
 
 func (s strip) question(cols int) question {
-	return question{Question: solve.Question{Board: s.Kind.Board(s.Rows, cols), Moves: s.Moves, AnyStart: s.Kind == tour.AnyStart, Partial: s.Partial}}
+	return question{Question: solve.Question{
+		Board:    s.Kind.Board(s.Rows, cols),
+		Moves:    s.Moves,
+		AnyStart: s.Kind == tour.AnyStart,
+		Partial:  s.Partial,
+	}}
 }
 
 // counts returns the first terms. They take one sweep, unless the boards are too short or too high for that to pay.

@@ -37,7 +37,8 @@ func printTrace(ctx context.Context, s queen.Strategy, rule queen.Rule, index in
 	t.Lines = queen.Walk{Rule: w.Rule, Terms: w.Terms[:index]}.Lines()
 	var lines human.Table
 	for _, line := range t.Lines {
-		if lines.Add(line.Direction, line.Reason); line.Candidate != 0 {
+		lines.Add(line.Direction, line.Reason)
+		if line.Candidate != 0 {
 			t.Candidates = append(t.Candidates, line.Candidate)
 		}
 	}
@@ -57,7 +58,9 @@ func (t trace) reason(rule queen.Rule) string {
 		from, to := queen.Locate(t.From), queen.Locate(number)
 		return (to.X-from.X)*(to.X-from.X) + (to.Y-from.Y)*(to.Y-from.Y)
 	}
-	isTied := slices.ContainsFunc(t.Candidates, func(n int64) bool { return n != t.Winner && squaredDistance(n) == squaredDistance(t.Winner) })
+	winning := squaredDistance(t.Winner)
+	isAsNear := func(n int64) bool { return n != t.Winner && squaredDistance(n) == winning }
+	isTied := slices.ContainsFunc(t.Candidates, isAsNear)
 	among := ""
 	if rule.Target == queen.PreferPrime {
 		among = ", with the primes first"
@@ -68,7 +71,7 @@ func (t trace) reason(rule queen.Rule) string {
 	case rule.Pick == queen.Lowest:
 		return "it is the lowest candidate" + among
 	case isTied:
-		return fmt.Sprintf("it is the lowest of the nearest candidates%s, at a squared distance of %d", among, squaredDistance(t.Winner))
+		return fmt.Sprintf("it is the lowest of the nearest candidates%s, at a squared distance of %d", among, winning)
 	}
-	return fmt.Sprintf("it is the nearest candidate%s, at a squared distance of %d", among, squaredDistance(t.Winner))
+	return fmt.Sprintf("it is the nearest candidate%s, at a squared distance of %d", among, winning)
 }

@@ -28,7 +28,8 @@ type ruleFlags struct {
 
 func (f *ruleFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.piece, "piece", "queen", "the `PIECE`: queen, rook, bishop, free, knight, king, or A,B for a leaper")
-	f.pick = console.ChoiceFlag(cmd, "pick", "which candidate it takes; a piece that leaps takes the lowest unless this is given", "nearest", "lowest")
+	f.pick = console.ChoiceFlag(cmd, "pick",
+		"which candidate it takes; a piece that leaps takes the lowest unless this is given", "nearest", "lowest")
 	f.target = console.ChoiceFlag(cmd, "target", "which squares it lands on", "prime", "composite", "any", "prefer-prime")
 	cmd.Flags().Var(&f.reach, "reach", "the most squares that it slides; a king may land anywhere within so many rows and columns")
 	cmd.Flags().Var(&f.terms, "terms", "stop after so many terms (default 20000 for rules that go on for ever, else 1000000)")
