@@ -17,7 +17,10 @@ import (
 //	for i := 0; i < b.N; i++ {                                    as written
 //	for i := 0; i < b.TourbenchStop || b.TourbenchMore(i); i++ {    as built
 //
-// The fast path costs what it did: a load and a comparison.
+// The fast path costs what it did: a load and a comparison. An inner loop that moves the same counter on is sliced too:
+//
+//	if i >= b.N {                                       as written
+//	if !(i < b.TourbenchStop || b.TourbenchMore(i)) {    as built
 
 // sliceLoops returns an overlay with the loops of a package's files rewritten.
 func (s *Scratch) sliceLoops(p Package) (Overlay, error) {
@@ -59,7 +62,7 @@ func withSlicedLoops(source string) string {
 
 	var replacements []replacement
 	ast.PreorderStack(file, nil, func(node ast.Node, above []ast.Node) bool {
-		replacements = append(replacements, sliceLoop(node, func(limit ast.Expr) string { return benchmarkOf(limit, above, names) })...)
+		replacements = append(replacements, scope{above, names}.slice(node)...)
 		return true
 	})
 	slices.SortFunc(replacements, func(a, b replacement) int { return int(b.from - a.from) })
@@ -71,19 +74,25 @@ func withSlicedLoops(source string) string {
 	return source
 }
 
+// A scope is where a statement stands in its file.
+type scope struct {
+	above []ast.Node
+	names *types.Info
+}
+
 // benchmarkOf returns the b of b.N, if that is a *testing.B parameter of the innermost function. A loop in any other
 // may run on a goroutine of its own.
-func benchmarkOf(limit ast.Expr, above []ast.Node, names *types.Info) string {
+func (s scope) benchmarkOf(limit ast.Expr) string {
 	selector, isSelector := limit.(*ast.SelectorExpr)
 	if !isSelector || selector.Sel.Name != "N" {
 		return ""
 	}
 	b, isName := selector.X.(*ast.Ident)
-	if !isName || names.Uses[b] == nil {
+	if !isName || s.names.Uses[b] == nil {
 		return ""
 	}
 	var innermost *ast.FuncType
-	for _, node := range above {
+	for _, node := range s.above {
 		switch function := node.(type) {
 		case *ast.FuncDecl:
 			innermost = function.Type
@@ -91,7 +100,7 @@ func benchmarkOf(limit ast.Expr, above []ast.Node, names *types.Info) string {
 			innermost = function.Type
 		}
 	}
-	declared := names.Uses[b].Pos()
+	declared := s.names.Uses[b].Pos()
 	for _, parameter := range innermost.Params.List {
 		if parameter.Pos() <= declared && declared < parameter.End() && types.ExprString(parameter.Type) == "*testing.B" {
 			return b.Name
@@ -100,27 +109,53 @@ func benchmarkOf(limit ast.Expr, above []ast.Node, names *types.Info) string {
 	return ""
 }
 
-func sliceLoop(node ast.Node, benchmarkOf func(limit ast.Expr) string) []replacement {
-	const condition = "%[1]s < %[2]s.TourbenchStop || %[2]s.TourbenchMore(%[1]s)"
-	switch loop := node.(type) {
+const slicedCondition = "%[1]s < %[2]s.TourbenchStop || %[2]s.TourbenchMore(%[1]s)"
+
+func (s scope) slice(node ast.Node) []replacement {
+	switch statement := node.(type) {
 	case *ast.ForStmt:
-		test, isComparison := loop.Cond.(*ast.BinaryExpr)
-		if !isComparison || test.Op != token.LSS || benchmarkOf(test.Y) == "" {
-			return nil
+		if counter, b := s.counterIn(statement.Cond, token.LSS); counter != nil {
+			return []replacement{{statement.Cond.Pos(), statement.Cond.End(), fmt.Sprintf(slicedCondition, counter.Name, b)}}
 		}
-		if counter, isName := test.X.(*ast.Ident); isName {
-			return []replacement{{test.Pos(), test.End(), fmt.Sprintf(condition, counter.Name, benchmarkOf(test.Y))}}
+	case *ast.IfStmt:
+		if counter, b := s.counterIn(statement.Cond, token.GEQ); counter != nil && s.countsCalls(counter) {
+			return []replacement{{statement.Cond.Pos(), statement.Cond.End(), "!(" + fmt.Sprintf(slicedCondition, counter.Name, b) + ")"}}
 		}
 	case *ast.RangeStmt:
-		if benchmarkOf(loop.X) == "" {
-			return nil
+		if b := s.benchmarkOf(statement.X); b != "" {
+			return sliceRange(statement, b)
 		}
-		// The body may change its own variable, which does not move a range on.
-		head := "for tourbenchCall := 0; " + fmt.Sprintf(condition, "tourbenchCall", benchmarkOf(loop.X)) + "; tourbenchCall++ { "
-		if loop.Key != nil {
-			head += fmt.Sprintf("%s %s tourbenchCall; ", types.ExprString(loop.Key), loop.Tok)
-		}
-		return []replacement{{loop.For, loop.Body.Lbrace, head}, {loop.Body.Rbrace, loop.Body.Rbrace, "}"}}
 	}
 	return nil
+}
+
+// counterIn returns the i and the b of a condition that compares i with b.N. The first is nil for any other.
+func (s scope) counterIn(condition ast.Expr, operator token.Token) (counter *ast.Ident, b string) {
+	test, isComparison := condition.(*ast.BinaryExpr)
+	if !isComparison || test.Op != operator || s.benchmarkOf(test.Y) == "" {
+		return nil, ""
+	}
+	counter, _ = test.X.(*ast.Ident)
+	return counter, s.benchmarkOf(test.Y)
+}
+
+// countsCalls reports whether a variable is the counter of a loop over b.N that lies round it.
+func (s scope) countsCalls(variable *ast.Ident) bool {
+	return slices.ContainsFunc(s.above, func(node ast.Node) bool {
+		loop, isLoop := node.(*ast.ForStmt)
+		if !isLoop {
+			return false
+		}
+		counter, _ := s.counterIn(loop.Cond, token.LSS)
+		return counter != nil && s.names.Uses[counter] == s.names.Uses[variable]
+	})
+}
+
+// sliceRange adds a counter, since the body may change its own variable, which does not move a range on.
+func sliceRange(loop *ast.RangeStmt, b string) []replacement {
+	head := "for tourbenchCall := 0; " + fmt.Sprintf(slicedCondition, "tourbenchCall", b) + "; tourbenchCall++ { "
+	if loop.Key != nil {
+		head += fmt.Sprintf("%s %s tourbenchCall; ", types.ExprString(loop.Key), loop.Tok)
+	}
+	return []replacement{{loop.For, loop.Body.Lbrace, head}, {loop.Body.Rbrace, loop.Body.Rbrace, "}"}}
 }
