@@ -14,6 +14,7 @@ import (
 type threads struct {
 	all     []thread
 	created int
+	cpu     time.Duration // of the whole process, at the mark
 	text    [96]byte
 }
 
@@ -90,6 +91,7 @@ func (ts *threads) mark() {
 	for i := range ts.all {
 		ts.all[i].cpu = ts.all[i].readCPU()
 	}
+	ts.cpu = processCPU()
 }
 
 // since leaves out the threads that hardly ran, such as the runtime's monitor: nothing waited for them.
@@ -100,6 +102,10 @@ func (ts *threads) since() (use threadUse) {
 		use.busiest = max(use.busiest, t.cpu)
 	}
 	working := 0
+	if unlisted := ts.unlistedCPU(); unlisted > use.busiest/20 {
+		use.cpu = unlisted
+		working++
+	}
 	for i := range ts.all {
 		t := &ts.all[i]
 		if t.cpu < use.busiest/20 {
@@ -113,6 +119,18 @@ func (ts *threads) since() (use threadUse) {
 		use.keptItsCore = working == 1 && runs == t.runs && t.id == syscall.Gettid()
 	}
 	return use
+}
+
+// unlistedCPU is what the threads have used that began after the last refresh. The rest must have been read.
+func (ts *threads) unlistedCPU() time.Duration {
+	if created, _ := runtime.ThreadCreateProfile(nil); created == ts.created {
+		return 0
+	}
+	unlisted := processCPU() - ts.cpu
+	for _, t := range ts.all {
+		unlisted -= t.cpu
+	}
+	return unlisted
 }
 
 func processCPU() time.Duration {
