@@ -23,6 +23,9 @@ type Solo struct {
 	rounds  []probedRound
 	planned int // rounds
 	cost    time.Duration
+	// scatter is as it was after lookedAt rounds.
+	scatter  float64
+	lookedAt int
 }
 
 // CanBeProbed reports whether a variant computes on one thread, and can be cut often enough to find quiet moments.
@@ -108,38 +111,54 @@ func (r *Rotation) Run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// refine gives more rounds to the solos that are imprecise, the cheapest first, in passes of about equal time for each.
+// refine gives each further round to the solo whose interval it narrows most, for its time.
+// Finding an interval goes through every slice, so it is done only once in each of a few passes.
 func (r *Rotation) refine(ctx context.Context, deadline time.Duration, stepped func()) {
-	const mostRounds, roundsInAPass, passes = 200, 12, 4
-	for isActive := r.Patience > 0; isActive; {
-		isActive = false
-		open := slices.DeleteFunc(slices.Clone(r.Solos), func(s *Solo) bool { return s.Err != nil || len(s.rounds) >= mostRounds || r.isPrecise(s) })
-		slices.SortStableFunc(open, func(a, b *Solo) int { return cmp.Compare(a.cost, b.cost) })
-		share := r.Patience / time.Duration(passes*max(1, len(open)))
-		for round := range roundsInAPass {
-			for _, s := range open {
-				isDue := round == 0 && s.cost < 4*share || time.Duration(round)*s.cost < share && s.cost < share
-				if isDue && s.Err == nil && ctx.Err() == nil && r.Now()+s.cost < deadline {
-					isActive = true
-					r.sample(ctx, s)
-					stepped()
-				}
+	const passes = 4
+	isTooDear := func(s *Solo) bool { return s.cost > r.Patience/passes/2 || r.Now()+s.cost > deadline }
+	for passesLeft := time.Duration(passes); passesLeft > 0; passesLeft-- {
+		for _, s := range r.Solos {
+			if len(s.rounds) > s.lookedAt && !isTooDear(s) {
+				s.scatter, s.lookedAt = r.scatter(s), len(s.rounds)
 			}
+		}
+		passEnd := r.Now() + (deadline-r.Now())/passesLeft
+		for ctx.Err() == nil && r.Now() < passEnd {
+			open := slices.DeleteFunc(slices.Clone(r.Solos), func(s *Solo) bool { return !s.isImprecise() || isTooDear(s) })
+			if len(open) == 0 {
+				break
+			}
+			r.sample(ctx, slices.MaxFunc(open, func(a, b *Solo) int { return cmp.Compare(a.gain(), b.gain()) }))
+			stepped()
 		}
 	}
 }
 
-func (r *Rotation) isPrecise(s *Solo) bool {
-	const wanted = 0.01
-	times := r.Samples(s).Values(record.TimeMetric)
+// scatter is the square of a solo's spread, times its rounds. More rounds leave it about the same.
+func (r *Rotation) scatter(s *Solo) float64 {
+	const widest = 0.1 // more is the work of one wild round, which a few more will outvote
+	samples := r.Samples(s)
+	times := samples.Values(record.TimeMetric)
 	if s.Probed && r.loads.floor() > 0 {
-		times = stats.NonZero(r.Samples(s).Column(func(s record.Sample) float64 { return s.QuietCycles }))
+		times = stats.NonZero(samples.Column(func(s record.Sample) float64 { return s.QuietCycles }))
 	}
-	if len(times) < min(stats.LeastRounds, s.planned) {
-		return false
+	spread := widest
+	if len(times) >= min(stats.LeastRounds, s.planned) {
+		median := stats.MedianInterval(times, stats.Alpha)
+		spread = min(median.Spread(median.Value), widest)
 	}
-	median := stats.MedianInterval(times, stats.Alpha)
-	return median.Spread(median.Value) <= wanted
+	return spread * spread * float64(len(s.rounds))
+}
+
+func (s *Solo) isImprecise() bool {
+	const wanted, mostRounds = 0.01, 200
+	return s.Err == nil && len(s.rounds) < mostRounds && s.scatter > wanted*wanted*float64(len(s.rounds))
+}
+
+// gain is how much one more round would take off the square of its spread, for each second that it costs.
+func (s *Solo) gain() float64 {
+	rounds := float64(len(s.rounds))
+	return s.scatter / (rounds * (rounds + 1)) / s.cost.Seconds()
 }
 
 func (r *Rotation) sample(ctx context.Context, s *Solo) {
