@@ -141,6 +141,10 @@ func (r *race) planPairs() (all []*sampler.Comparison, total time.Duration) {
 			continue
 		}
 		affordable := int(r.pairShare.Seconds() * float64(len(c.Pairs)) / roundTime)
+		if affordable > 1 {
+			const outvoting = 9 // the fewest rounds whose interval leaves out the highest and the lowest
+			affordable = max(affordable, outvoting)
+		}
 		c.Rounds = min(max(affordable, r.leastRounds), r.mostRounds)
 		const hangs = 30 // times its first call
 		c.Timeout = cmp.Or(r.Timeout, max(sampler.DefaultTimeout, time.Duration(hangs*longestCall)*time.Second))
