@@ -30,6 +30,8 @@ const (
 	turnLength = 0.5e-3
 	// clockTurn is longer, since pausing a process costs more.
 	clockTurn = 2e-3
+	// longestSlice is the longest that cancels more noise than turns by the clock, which do not keep to one core.
+	longestSlice = 12e-3
 	// shortRound is about as long as it takes to start a process.
 	shortRound = 0.016
 	// shortRoundWithoutSlices is longer, since a total is far noisier than a median of slices.
@@ -58,7 +60,7 @@ func (p *Pair) both(holds func(*Benchmark) bool) bool {
 func (p *Pair) bestTurns() Turns {
 	canTurn := p.both(func(b *Benchmark) bool { return b.Suite.Side.TakesTurns() && !b.UsesOwnClock })
 	hasLoop := p.both(func(b *Benchmark) bool { return b.Pace.LeastStep > 0 })
-	hasShortSlices := p.both(func(b *Benchmark) bool { return float64(b.Pace.LeastStep)*b.Pace.Wall <= clockTurn })
+	hasShortSlices := p.both(func(b *Benchmark) bool { return float64(b.Pace.LeastStep)*b.Pace.Wall <= longestSlice })
 	canBePaused := p.both(func(b *Benchmark) bool {
 		mayReadTimer := len(b.First.Reported) > 1 || len(b.First.Reported) == 1 && b.First.Reported[record.SpeedUnit] == 0
 		onlyComputes := computesAlone(b.Pace.Cores) && !b.Pace.MayWait // a sleep would pass unseen during a pause
@@ -120,11 +122,19 @@ func (p *Pair) planSlices(pl *plan) {
 	}
 	pl.lead = max(1, int(math.Round(turnLength/2/seconds)))
 
-	const fewestForAMedian, mostSeconds = 48, 0.1
-	head := max(fewestForAMedian, int(shortRound/seconds))
-	if float64(head)*seconds <= mostSeconds {
+	if head := headSlices(seconds); head > 0 {
 		pl.headSlices, pl.short = head, [2]int{head * pl.step[record.Old], head * pl.step[record.New]}
 	}
+}
+
+// headSlices is the number in a short round, given the seconds of one. It is 0 if too few are affordable for a median.
+func headSlices(seconds float64) int {
+	const fewest, enough, mostSeconds = 12, 48, 0.1
+	if fewest*seconds > mostSeconds {
+		return 0
+	}
+	affordable := int(shortRoundWithoutSlices / seconds)
+	return max(fewest, min(enough, affordable), int(shortRound/seconds))
 }
 
 // order is for one side of a round.

@@ -13,7 +13,7 @@ type turnTaker struct{ Side }
 func (turnTaker) TakesTurns() bool { return true }
 
 func TestASleepThatWasTakenForAWaitForACoreRulesOutPauses(t *testing.T) {
-	const call = 8 * time.Millisecond
+	const call = 20 * time.Millisecond
 	for queued, want := range map[time.Duration]Turns{0: ByClock, call / 4: AtSlices} {
 		surveyed := agent.Result{
 			Calls: 1, Timed: call, CPU: call, Queued: queued,
