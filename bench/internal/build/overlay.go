@@ -33,6 +33,16 @@ var edits = []edit{
 	after("func (b *B) launch() {", "if tourbench.drives(b) { tourbench.launch(b); return };"),
 	after("func (b *B) stopOrScaleBLoop() bool {", "if tourbench.drives(b) { return tourbench.loop(b) };"),
 
+	// The workers of RunParallel get their calls from the agent. Next stays small enough to be inlined.
+	after("type PB struct {", "tourbenchWorker;"),
+	after("numProcs := b.parallelism * runtime.GOMAXPROCS(0)", "; workers := tourbench.share(b, numProcs)"),
+	before("body(pb)", "pb.workers = workers; defer pb.tourbenchLeave(); "),
+	after("func (pb *PB) Next() bool {",
+		"if pb.cache == 0 && !pb.tourbenchRefill() { return false };",
+		"pb.cache--;",
+		"return true };",
+		"func (pb *PB) unslicedNext() bool {"),
+
 	// It is told of each benchmark, and may leave it out.
 	around("if sub.run1() {\n\t\tsub.run()\n\t}", "if tourbench.enter(sub) { ", "; tourbench.exit(sub) }"),
 }

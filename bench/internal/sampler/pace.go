@@ -24,6 +24,8 @@ type Pace struct {
 	FastestCall float64
 	// LeastStep is the fewest calls after which its loop can be cut. It is 0 if it has no loop that can.
 	LeastStep int
+	// IsParallel says that its loop is that of RunParallel.
+	IsParallel bool
 	// Cores is how many it keeps busy, the collector's aside. It is less than 1 if it waits.
 	Cores float64
 	// MayWait says that it was off its core for a while. The kernel's wait for a core can overlap a sleep, so it counts too.
@@ -71,6 +73,9 @@ func paceOf(r agent.Result) Pace {
 	}
 	if isLoopOfAllCalls := 2*sliced >= r.Calls; !isLoopOfAllCalls {
 		p.LeastStep = 0
+	}
+	if p.LeastStep == 0 && r.Workers > 0 {
+		p.IsParallel, p.LeastStep = true, r.Workers*agent.BatchesInASlice*p.CallsIn(sliceLength)
 	}
 	return p
 }
@@ -146,5 +151,5 @@ func sampleOf(r agent.Result) record.Sample {
 // IsEmptyLoop reports whether a call costs no more than the turn of a loop does, on a core with some clock.
 func (p Pace) IsEmptyLoop(ghz float64) bool {
 	const mostCycles = 1.5
-	return p.LeastStep > 0 && p.FastestCall*ghz*1e9 < mostCycles
+	return p.LeastStep > 0 && !p.IsParallel && p.FastestCall*ghz*1e9 < mostCycles
 }

@@ -101,6 +101,8 @@ type Result struct {
 	PausedCPU time.Duration
 	// HasGoroutines says that the benchmark started some.
 	HasGoroutines bool
+	// Workers is the number that RunParallel started, if it was called.
+	Workers int
 	// Allocs and Bytes were allocated.
 	Allocs, Bytes uint64
 	// Processed is the bytes of one call, from SetBytes.
