@@ -180,6 +180,18 @@ func TestTheStatusSaysWhetherItCouldTell(t *testing.T) {
 	}
 }
 
+func TestOnlyTheDefaultBudgetIsOverrunForAnUnboundedRow(t *testing.T) {
+	const budget = 20 * time.Second // the default for one row
+	for given, isOverrun := range map[time.Duration]bool{0: true, budget: false} {
+		lucky := many(1, fake{Call: 400 * microsecond, Luck: 0.8, SetUp: 0.3})
+		g := newTrial(1, lucky, lucky)
+		g.options.Sampling.Budget = given
+		if took := g.run(t).Took; took > budget*3/2 != isOverrun {
+			t.Errorf("with --budget %v it took %v", given, took)
+		}
+	}
+}
+
 func TestAGrossChangeNeedsTwoCallsASide(t *testing.T) {
 	g := newTrial(1, []fake{{Name: "Fetch", Call: 0.01}}, []fake{{Name: "Fetch", Call: 30}})
 	g.options.Sampling.Budget = 5 * time.Second

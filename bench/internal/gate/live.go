@@ -187,6 +187,7 @@ func (c *Comparison) planRounds(sides *Sides, origins map[*record.Series]origin,
 		rounds.Budget = max(rounds.Budget/2, rounds.Budget-spent)
 	} else {
 		rounds.Budget = time.Duration(max(rows, leastRows) * float64(c.BudgetPerRow))
+		rounds.HasOvertime = true
 	}
 	return &rounds
 }

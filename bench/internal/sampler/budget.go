@@ -96,7 +96,8 @@ func (c *Comparison) elapsed() time.Duration { return c.Now() - c.began }
 // left is the time that a pair may still use.
 func (c *Comparison) left(p *Pair) time.Duration {
 	left := c.Budget - c.elapsed()
-	if p.urgency() == lacksRounds && !p.Finding.Regression {
+	mayGoOn := p.urgency() == lacksRounds || c.HasOvertime && p.urgency() < isImprecise
+	if mayGoOn && !p.Finding.Regression {
 		left += Grace
 	}
 	return left

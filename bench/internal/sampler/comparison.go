@@ -21,6 +21,8 @@ const WholeLength = time.Second
 type Comparison struct {
 	Pairs  []*Pair
 	Budget time.Duration
+	// HasOvertime lets the pairs that would fail or stall a gate go on for Grace beyond the budget.
+	HasOvertime bool
 	// Rounds, if it is set, is the number that every pair gets, whatever the budget.
 	Rounds int
 	// Whole is the length of a side's whole round, if the budget allows. By default it is WholeLength.
