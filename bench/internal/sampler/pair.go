@@ -45,6 +45,7 @@ type Pair struct {
 	replan      func() plan
 	isNextWhole bool
 	lastCost    [2]time.Duration // of a short round and of a whole one; 0 before the first
+	rewarmings  [2][]float64     // of each side, in the rounds that could tell
 	isDone      bool
 }
 
@@ -59,6 +60,11 @@ func (p *Pair) fallBack(turns Turns, reason string) {
 
 // add keeps a round, unless it shows that its turns were unfair.
 func (p *Pair) add(results [2]agent.Result, layout int, cost time.Duration) {
+	if p.Turns == AtSlices {
+		limitDiscounts(&results[record.Old])
+		limitDiscounts(&results[record.New])
+		p.noteRewarming(results)
+	}
 	if turns, reason := p.objection(results); reason != "" {
 		p.fallBack(turns, reason)
 		return
@@ -99,15 +105,32 @@ func (p *Pair) objection(results [2]agent.Result) (instead Turns, reason string)
 		return Apart, "it keeps working between its turns"
 	case p.Turns == ByClock && slices.ContainsFunc(results[:], waits):
 		return NoTurns, "it waits, and a wait goes on while it is paused"
-	case p.Turns == AtSlices && p.isNextWhole:
-		const unequal, diluting = 0.04, 0.3
-		before := rewarming(results[record.Old].Slices, 2*p.plan.lead)
-		after := rewarming(results[record.New].Slices, 2*p.plan.lead)
-		if math.Abs(after-before) > unequal+min(before, after)/2 || max(before, after) > diluting {
-			return NoTurns, "its data leaves the cache during the other side's turns"
-		}
+	case p.Turns == AtSlices && p.losesItsCache():
+		return NoTurns, "its data leaves the cache during the other side's turns"
 	}
 	return p.Turns, ""
+}
+
+func (p *Pair) noteRewarming(results [2]agent.Result) {
+	for side, r := range results {
+		if share, canTell := rewarming(r.Slices, 2*p.plan.lead); canTell {
+			p.rewarmings[side] = append(p.rewarmings[side], share)
+		}
+	}
+}
+
+// losesItsCache asks for more from a few rounds than from several, since one process may only be unlucky in its pages.
+func (p *Pair) losesItsCache() bool {
+	const several, diluting = 3, 0.3
+	unequal := 0.04
+	switch rounds := min(len(p.rewarmings[record.Old]), len(p.rewarmings[record.New])); {
+	case rounds == 0, rounds < several && !p.isNextWhole:
+		return false
+	case rounds < several:
+		unequal = 0.1
+	}
+	before, after := stats.Median(p.rewarmings[record.Old]), stats.Median(p.rewarmings[record.New])
+	return math.Abs(after-before) > unequal+min(before, after)/2 || max(before, after) > diluting
 }
 
 // IsCrowded reports whether the benchmark's threads mostly had to share their cores with other programs.

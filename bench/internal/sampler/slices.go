@@ -3,6 +3,7 @@ package sampler
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/sampler/agent"
@@ -25,6 +26,29 @@ func pairSlices(results [2]agent.Result) (pairs []slicePair) {
 }
 
 func nanosPerCall(s agent.Slice) float64 { return max(1, float64(s.Nanos)) / float64(s.Calls) }
+
+// limitDiscounts lets no slice fall below the usual cost for its wait for a core. A thread may have waited in vain,
+// while its goroutine slept or ran on another, and the kernel does not say so.
+func limitDiscounts(r *agent.Result) {
+	var undisturbed []float64
+	for _, s := range r.Slices {
+		if s.Calls > 0 && s.Queued == 0 {
+			undisturbed = append(undisturbed, nanosPerCall(s))
+		}
+	}
+	usual := stats.Median(undisturbed)
+	for i, s := range r.Slices {
+		shortfall := float32(usual)*float32(s.Calls) - s.Nanos
+		restored := max(0, min(shortfall, s.Queued))
+		r.Slices[i].Nanos += restored
+		r.Timed += time.Duration(restored)
+		r.Queued -= time.Duration(restored)
+	}
+}
+
+func outsideCollections(pairs []slicePair) []slicePair {
+	return slices.DeleteFunc(slices.Clone(pairs), func(p slicePair) bool { return p[record.Old].Collecting || p[record.New].Collecting })
+}
 
 // typical returns the median ratio of some slices, and the old side's median seconds a call. It leaves out the
 // collections, which the two sides meet in different slices, unless little else is left.
@@ -82,8 +106,8 @@ func headVariance(pairs []slicePair, headSlices int) float64 {
 }
 
 // rewarming is the share by which a side is slower for having to refill the caches at the start of each turn.
-// It is 0 if there are too few turns to tell.
-func rewarming(own agent.Slices, slicesInATurn int) float64 {
+// There may be too few turns to tell.
+func rewarming(own agent.Slices, slicesInATurn int) (share float64, canTell bool) {
 	byPlace := make([][]float64, slicesInATurn)
 	place := slicesInATurn
 	for _, s := range own {
@@ -94,9 +118,9 @@ func rewarming(own agent.Slices, slicesInATurn int) float64 {
 			byPlace[place] = append(byPlace[place], nanosPerCall(s))
 		}
 	}
-	const fewestTurns = 40
-	if len(byPlace[slicesInATurn-1]) < fewestTurns {
-		return 0
+	const fewestTurns, fewestSlices = 12, 80
+	if turns := len(byPlace[slicesInATurn-1]); turns < fewestTurns || turns*slicesInATurn < fewestSlices {
+		return 0, false
 	}
 	var all, late float64
 	lateFrom := slicesInATurn * 2 / 3
@@ -107,5 +131,5 @@ func rewarming(own agent.Slices, slicesInATurn int) float64 {
 			late += cost / float64(slicesInATurn-lateFrom)
 		}
 	}
-	return all/late - 1
+	return all/late - 1, true
 }

@@ -153,6 +153,8 @@ type Slice struct {
 	// Calls is how many ended in it: none, in the middle of a long one.
 	Calls uint32
 	Nanos float32
+	// Queued is the wait for a core that was taken out of Nanos.
+	Queued float32
 	// Probe was taken just after it, if the order asked for that.
 	Probe Probe
 	// Collecting says that the garbage collector was at work at its start or its end.

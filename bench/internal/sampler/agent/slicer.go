@@ -186,6 +186,7 @@ func (s *Slicer) discount(queued time.Duration) {
 		}
 		taken := min(left, longest.Nanos*0.99)
 		longest.Nanos -= taken
+		longest.Queued += taken
 		left -= taken
 	}
 }
