@@ -99,6 +99,28 @@ func TestTheColumnsAreTheCostOfACall(t *testing.T) {
 	}
 }
 
+func TestALateCostOfParallelWorkersMustComeAgain(t *testing.T) {
+	for rounds, isRegression := range map[int]bool{1: false, 100: true} {
+		dearRounds := rounds
+		sharesALine := func(from, to, n int) float64 {
+			if from < 100_000 || dearRounds == 0 {
+				return 0
+			}
+			if to == n {
+				dearRounds--
+			}
+			return microsecond * float64(to-from)
+		}
+		before := fake{Name: "Work", Call: microsecond, Workers: 2, Noise: 0.01}
+		after := before
+		after.Extra = sharesALine
+		c := newTrial(1, []fake{before}, []fake{after}).run(t)
+		if row := timeOf(c, "Work"); row.Regression != isRegression || row.Verdict == record.Undecided {
+			t.Errorf("with the cost in %d whole rounds:\n%s", rounds, text(c))
+		}
+	}
+}
+
 func TestADriftingMachineFallsOnBothSides(t *testing.T) {
 	work := []fake{{Name: "Work", Call: 0.05, Locks: true}}
 	g := newTrial(1, work, work)

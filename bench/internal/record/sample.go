@@ -195,8 +195,10 @@ type Round struct {
 	Head float64
 	// HeadSeconds is the old side's median cost of a call in those slices.
 	HeadSeconds float64
-	// ExcessError is, in a whole round, the standard error of the logarithm of the sides' ratio over Head.
-	ExcessError float64
+	// Base is the same as Head, for all the slices of a whole round.
+	Base float64
+	// RatioError is the standard error of the logarithm of a whole round's Ratio, within its two processes.
+	RatioError float64
 	// Uncorrected is the ratio with the waits for a core left in, if threads had to wait. The correction is then an estimate.
 	Uncorrected float64
 }

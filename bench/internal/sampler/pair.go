@@ -73,6 +73,10 @@ func (p *Pair) add(results [2]agent.Result, layout int, cost time.Duration) {
 	if p.Turns == AtSlices {
 		addHead(&round, pairSlices(results), p.plan.headSlices)
 	}
+	isParallel := p.Sides[record.Old].Pace.IsParallel || p.Sides[record.New].Pace.IsParallel
+	if isParallel && round.Base > 0 {
+		round.RatioError = math.Hypot(round.RatioError, sharingLuck(round))
+	}
 	if slices.ContainsFunc(results[:], isCrowded) && !p.Sides[record.New].UsesOwnClock {
 		uncorrected := func(r agent.Result) float64 { return float64(r.Timed+r.Queued) / float64(r.Calls) }
 		round.Uncorrected = uncorrected(results[record.New]) / uncorrected(results[record.Old])
@@ -158,7 +162,10 @@ func (p *Pair) firstRatio() float64 {
 // observations are those of the time. The survey counts as one beside a single round, so that two calls a side can show a gross change.
 func (p *Pair) observations() (all []stats.Observation) {
 	for _, r := range p.Rounds {
-		all = append(all, stats.Observation{Ratio: r.Ratio(), IsWhole: r.IsWhole, Layout: r.Layout, Head: r.Head, ExcessError: r.ExcessError})
+		all = append(all, stats.Observation{
+			Ratio: r.Ratio(), IsWhole: r.IsWhole, Layout: r.Layout,
+			Head: r.Head, Base: r.Base, RatioError: r.RatioError,
+		})
 	}
 	if len(all) < 2 {
 		all = append(all, stats.Observation{Ratio: p.firstRatio()})

@@ -53,8 +53,9 @@ func outsideCollections(pairs []slicePair) []slicePair {
 // typical returns the median ratio of some slices, and the old side's median seconds a call. It leaves out the
 // collections, which the two sides meet in different slices, unless little else is left.
 func typical(pairs []slicePair) (ratio, oldSeconds float64) {
-	kept := slices.DeleteFunc(slices.Clone(pairs), func(p slicePair) bool { return p[record.Old].Collecting || p[record.New].Collecting })
-	if 8*len(kept) < len(pairs) {
+	kept := outsideCollections(pairs)
+	const fewest = 8
+	if len(kept) < max(fewest, len(pairs)/8) {
 		kept = pairs
 	}
 	ratios, olds := make([]float64, len(kept)), make([]float64, len(kept))
@@ -70,12 +71,26 @@ func addHead(round *record.Round, pairs []slicePair, headSlices int) {
 	if headSlices == 0 || 2*len(pairs) < headSlices {
 		return
 	}
-	headSlices = min(headSlices, len(pairs))
-	round.Head, round.HeadSeconds = typical(pairs[:headSlices])
+	cold := headSlices / 4 // the side that starts has lost its cache to the other's set-up
+	round.Head, round.HeadSeconds = typical(pairs[cold:min(headSlices, len(pairs))])
 	if round.IsWhole {
-		round.ExcessError = math.Sqrt(totalVariance(pairs) + headVariance(pairs, headSlices))
+		round.Base, _ = typical(pairs)
+		round.RatioError = math.Hypot(math.Sqrt(totalVariance(pairs)), collectorLuck(pairs))
 	}
 }
+
+// collectorLuck is the standard error that collections add. Their cost differs between processes by more than it does within one.
+func collectorLuck(pairs []slicePair) float64 {
+	const luck, negligibleShare = 0.005, 0.01
+	if collecting := len(pairs) - len(outsideCollections(pairs)); float64(collecting) > negligibleShare*float64(len(pairs)) {
+		return luck
+	}
+	return 0
+}
+
+// sharingLuck is the standard error that parallel workers add. They can come to share a cache line at any moment, and
+// cost several times as much from then on. So however far a whole round moves from its head, only more rounds make that a cost.
+func sharingLuck(round record.Round) float64 { return math.Abs(math.Log(round.Ratio()/round.Head)) / 2 }
 
 // totalVariance is that of the logarithm of the ratio of the sums. It is how unevenly the sides share out their time among some blocks.
 func totalVariance(pairs []slicePair) float64 {
@@ -91,18 +106,6 @@ func totalVariance(pairs []slicePair) float64 {
 		differences[k*blocks/len(pairs)] += float64(p[record.New].Nanos)/totals[record.New] - float64(p[record.Old].Nanos)/totals[record.Old]
 	}
 	return blocks * stats.NoiseVariance(differences)
-}
-
-// headVariance is that of the logarithm of a head within one pair of processes. Later stretches as long as the head show it.
-func headVariance(pairs []slicePair, headSlices int) float64 {
-	const fewestBlocks, mostBlocks = 8, 40
-	size := max(1, min(headSlices, len(pairs)/fewestBlocks))
-	var logs []float64
-	for block := range slices.Chunk(pairs[:min(len(pairs)/size, mostBlocks)*size], size) {
-		ratio, _ := typical(block)
-		logs = append(logs, math.Log(ratio))
-	}
-	return stats.NoiseVariance(logs) * float64(size) / float64(headSlices)
 }
 
 // rewarming is the share by which a side is slower for having to refill the caches at the start of each turn.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -24,6 +25,19 @@ func (m mean) plus(other mean) mean {
 		sum.freedom = sum.variance * sum.variance / (m.variance*m.variance/m.freedom + other.variance*other.variance/other.freedom)
 	}
 	return sum
+}
+
+// pooled joins independent estimates of one value, each weighted by its precision. If they disagree by more than their
+// variances allow, its own grows to match, as Birge proposed.
+func pooled(estimates []mean) mean {
+	var values, weights []float64
+	var freedom float64
+	for _, m := range estimates {
+		values, weights = append(values, m.value), append(weights, 1/m.variance)
+		freedom += m.freedom
+	}
+	scatter := stat.PopVariance(values, weights) / float64(max(1, len(values)-1))
+	return mean{stat.Mean(values, weights), max(1/floats.Sum(weights), scatter), freedom}
 }
 
 // interval leaves the logarithms behind.

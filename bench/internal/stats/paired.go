@@ -14,10 +14,10 @@ import (
 // enough to average that luck out, but are blind to whatever is rare or comes late. So each is asked what it knows:
 //
 //	           head  rest
-//	whole      +3%   ████████████████████████   in all +12%, so its excess over its head is +9%
+//	whole      +3%   ████████████████████████   in all +12%, and +4% in its typical slice
 //	short      +0%
-//	short      -1%   the heads of all the rounds say +1%,
-//	short      +2%   and so the change is +10%
+//	short      -1%   The heads of all the rounds say +1%. The whole round lay at least 2 points above that
+//	short      +2%   from start to end, which is its luck. So the change is +10%.
 
 // An Observation is one round's ratio of costs, new over old.
 type Observation struct {
@@ -28,8 +28,10 @@ type Observation struct {
 	Layout int
 	// Head is the ratio in the calls that every round makes. It is 0 if only the round's total is known.
 	Head float64
-	// ExcessError is the standard error of log(Ratio/Head) in a whole round.
-	ExcessError float64
+	// Base is the ratio in the typical slice of a whole round that has a Head.
+	Base float64
+	// RatioError is the standard error of the logarithm of such a round's Ratio, within its two processes.
+	RatioError float64
 }
 
 func (o Observation) logHead() float64 {
@@ -37,6 +39,24 @@ func (o Observation) logHead() float64 {
 		return math.Log(o.Ratio)
 	}
 	return math.Log(o.Head)
+}
+
+// excess divides a whole round, given the mean of all the heads. Its luck is as much as both its head and its base lie
+// from that mean, since luck can also come or go during a round. The excess is the rest: what short rounds cannot see.
+func (o Observation) excess(heads, mostLateLuck float64) (excess mean, luck float64) {
+	// Neighbouring differences overlap, so the twenty blocks behind RatioError are worth about twelve.
+	const freedom = 12
+	// No round is exact, which would give it all the weight.
+	const leastError = 1e-4
+
+	if o.Head == 0 {
+		return mean{0, leastError * leastError, freedom}, math.Log(o.Ratio) - heads
+	}
+	base := math.Log(o.Base)
+	level := Median([]float64{heads, math.Log(o.Head), base})
+	lateLuck := min(math.Abs(base-level)/2, mostLateLuck)
+	variance := o.RatioError*o.RatioError + lateLuck*lateLuck + leastError*leastError
+	return mean{math.Log(o.Ratio) - level, variance, freedom}, level - heads
 }
 
 // fewestLayouts can show how much the rounds scatter.
@@ -53,12 +73,12 @@ type summary struct {
 	layouts int
 	// heads is the mean head of all the rounds.
 	heads mean
-	// excess is what the whole rounds have beyond their heads.
+	// excess is what the whole rounds add to that.
 	excess mean
 	// wholes is the mean of the whole rounds alone, with their luck left in.
 	wholes      mean
 	wholeRounds int
-	// gap is how far the whole rounds' heads lie from the short rounds', and usualGap is the most that luck explains.
+	// gap is how far all the whole rounds lie to one side of the short ones, and usualGap is the most that luck explains.
 	gap, usualGap float64
 	hasHeads      bool
 }
@@ -66,50 +86,58 @@ type summary struct {
 func summarise(rounds []Observation) summary {
 	s := summary{rounds: rounds}
 	byLayout := map[int][]float64{}
-	var shortHeads, wholeHeads, totals, excesses, errors []float64
+	var shortHeads []float64
+	var wholes []Observation
 	for _, o := range rounds {
 		byLayout[o.Layout] = append(byLayout[o.Layout], o.logHead())
 		s.hasHeads = s.hasHeads || o.Head > 0
-		if !o.IsWhole {
+		if o.IsWhole {
+			wholes = append(wholes, o)
+		} else {
 			shortHeads = append(shortHeads, o.logHead())
-			continue
 		}
-		wholeHeads = append(wholeHeads, o.logHead())
-		totals = append(totals, math.Log(o.Ratio))
-		excesses = append(excesses, math.Log(o.Ratio)-o.logHead())
-		errors = append(errors, o.ExcessError*o.ExcessError)
 	}
 	var heads []float64
 	for _, layout := range slices.Sorted(maps.Keys(byLayout)) {
 		heads = append(heads, Median(byLayout[layout]))
 	}
-	s.layouts, s.wholeRounds = len(heads), len(totals)
+	s.layouts, s.wholeRounds = len(heads), len(wholes)
 	if s.layouts < fewestLayouts {
 		return s
 	}
 	s.heads = trimmedMean(heads)
-	if s.wholeRounds == 0 {
-		return s
-	}
-
-	// Each whole round estimates its own error, from some twenty blocks. Several also show it by how they differ.
-	const freedomOfARound = 12 // neighbouring differences overlap, so twenty blocks are worth about twelve
-	n := float64(s.wholeRounds)
-	within := stat.Mean(errors, nil)
-	s.excess = mean{stat.Mean(excesses, nil), max(within, variance(excesses)) / n, freedomOfARound * n}
-
-	if s.wholeRounds == 1 { // a process's luck can also change after its head, and one round cannot tell that from a small late cost
-		const lateLuck = 0.02
-		s.excess.variance += math.Pow(min(math.Abs(s.excess.value)/2, lateLuck), 2)
-	}
-	luck := variance(shortHeads)
-	s.wholes = mean{stat.Mean(totals, nil), max(luck+within, variance(totals)) / n, max(n-1, min(float64(len(shortHeads)-1), 4*n))}
-	if len(shortHeads) > 1 {
-		const deviations, slack = 3, 0.01
-		s.gap = math.Abs(stat.Mean(wholeHeads, nil) - Median(shortHeads))
-		s.usualGap = deviations*math.Sqrt(luck/n+luck/float64(len(shortHeads))) + slack
+	if s.wholeRounds > 0 {
+		s.addWholes(wholes, shortHeads)
 	}
 	return s
+}
+
+func (s *summary) addWholes(wholes []Observation, shortHeads []float64) {
+	// A base that has moved from the head may be a late cost or late luck. That can reach a sixth, but seldom does so twice.
+	mostLateLuck := 0.025
+	if len(wholes) == 1 {
+		mostLateLuck = 0.06
+	}
+	var excesses []mean
+	var totals, gaps, errors []float64
+	for _, o := range wholes {
+		excess, luck := o.excess(s.heads.value, mostLateLuck)
+		excesses = append(excesses, excess)
+		totals = append(totals, math.Log(o.Ratio))
+		gaps = append(gaps, s.heads.value+luck-Median(shortHeads))
+		errors = append(errors, o.RatioError*o.RatioError)
+	}
+	s.excess = pooled(excesses)
+
+	n, shorts := float64(len(wholes)), float64(len(shortHeads))
+	luck := variance(shortHeads)
+	ofOne := max(luck+stat.Mean(errors, nil), variance(totals))
+	s.wholes = mean{stat.Mean(totals, nil), ofOne / n, max(n-1, min(shorts-1, 4*n))}
+	if shorts > 1 {
+		const deviations, slack = 3, 0.01
+		s.gap = max(0, slices.Min(gaps), -slices.Max(gaps))
+		s.usualGap = deviations*math.Sqrt(luck/n+luck/shorts) + slack
+	}
 }
 
 // shortRoundsMislead is true where a call costs something else in a short round, as when a benchmark sizes its data by b.N.

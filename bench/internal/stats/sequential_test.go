@@ -50,7 +50,7 @@ func TestOnlyADifferenceAllowsForTheOtherRows(t *testing.T) {
 }
 
 func TestAWholeRoundGivesTheChangeAndShortOnesTheLuck(t *testing.T) {
-	rounds := []Observation{{Ratio: 1.02 * 1.5, Head: 1.02, IsWhole: true, ExcessError: 0.001}}
+	rounds := []Observation{{Ratio: 1.02 * 1.5, Head: 1.02, Base: 1.02, IsWhole: true, RatioError: 0.001}}
 	for layout, head := range []float64{1.01, 0.99, 1, 0.98, 1.02, 1, 0.98} {
 		rounds = append(rounds, Observation{Ratio: head, Head: head, Layout: 1 + layout})
 	}

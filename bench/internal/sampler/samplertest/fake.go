@@ -57,6 +57,9 @@ type Benchmark struct {
 	// Cores is how many it keeps busy; 1 if it is 0.
 	Cores float64
 
+	// Workers, if it is set, makes it a benchmark of RunParallel.
+	Workers int
+
 	// Noise, Luck and LayoutLuck are the deviations of a millisecond, a process and a layout.
 	Noise, Luck, LayoutLuck float64
 
@@ -207,7 +210,7 @@ func (p *process) run(b Benchmark, o agent.Order) agent.Result {
 		p.Orders = append(p.Orders, o)
 	}
 	r := agent.Result{Calls: calls, Allocs: uint64(b.Allocs * float64(calls)), Reported: map[string]string{}, HasGoroutines: b.Spins || b.Cores > 1}
-	r.Solved.Work = b.Work
+	r.Solved.Work, r.Workers = b.Work, b.Workers
 	for unit, value := range b.Reported {
 		r.Reported[unit] = strconv.FormatFloat(value, 'g', -1, 64)
 	}
@@ -241,7 +244,7 @@ func (p *process) run(b Benchmark, o agent.Order) agent.Result {
 	if o.Action == agent.Survey {
 		r.Slices = slices.Concat(agent.Slices{{Calls: 1, Nanos: float32(seconds * 1e9 / float64(calls))}}, r.Slices)
 	}
-	if b.HasNoLoop || b.IgnoresCalls {
+	if b.HasNoLoop || b.IgnoresCalls || b.Workers > 0 && o.Step == 0 {
 		r.Slices = nil
 	}
 	p.account(b, &r, seconds)
