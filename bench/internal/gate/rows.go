@@ -135,6 +135,9 @@ func (c *Comparison) judge(row *Row, rows int, intervalOf func(row *Row, rows in
 		values = intervalOf(row, rows)
 	}
 	question := stats.Question{Threshold: row.Threshold, Rows: rows}
+	if c.IsMeasured && (row.Role == record.Time || row.Role == record.Rate) {
+		question.SizeError = stats.TimeSizeError
+	}
 	look := question.LookOnce
 	if c.IsMeasured {
 		look = question.Look

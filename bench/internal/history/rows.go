@@ -67,7 +67,7 @@ func (r *Row) Size() (largest float64) {
 func (h *History) Drift(r *Row) float64 {
 	rest := stats.Stored(r.Change)
 	for _, step := range r.Steps {
-		rest = rest.Over(stats.Stored(step.Change))
+		rest = rest.OverIndependent(stats.Stored(step.Change))
 	}
 	threshold := h.Threshold
 	if r.Unit == record.AllocsUnit || r.Unit == record.BytesUnit {

@@ -94,7 +94,8 @@ func (c *Comparison) timed() (pairs int) {
 }
 
 func (c *Comparison) look(p *Pair) stats.Finding {
-	return stats.Question{Threshold: p.Threshold, Rows: c.timed() * max(1, c.Repeats)}.Look(p.Time)
+	rows := c.timed() * max(1, c.Repeats)
+	return stats.Question{Threshold: p.Threshold, Rows: rows, SizeError: stats.TimeSizeError}.Look(p.Time)
 }
 
 func (p *Pair) suites() [2]*Suite {

@@ -102,6 +102,14 @@ func (e Estimate) Over(other Estimate) Estimate {
 	return Estimate{e.Value / other.Value, e.Low / other.High, e.High / other.Low}
 }
 
+// OverIndependent is Over for an estimate whose error is independent. Such errors add as their squares.
+func (e Estimate) OverIndependent(other Estimate) Estimate {
+	value := e.Value / other.Value
+	below := math.Hypot(math.Log(e.Value/e.Low), math.Log(other.High/other.Value))
+	above := math.Hypot(math.Log(e.High/e.Value), math.Log(other.Value/other.Low))
+	return Estimate{value, value * math.Exp(-below), value * math.Exp(above)}
+}
+
 // Finite returns nil for a value that JSON cannot hold.
 func Finite(value float64) *float64 {
 	if math.IsInf(value, 0) || math.IsNaN(value) {

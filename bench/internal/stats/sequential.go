@@ -18,6 +18,8 @@ func Due(rounds int) bool {
 type Question struct {
 	Threshold float64
 	Rows      int
+	// SizeError is the share of a change by which its size may be off, however many rounds agree.
+	SizeError float64
 }
 
 // A Finding is the answer so far. Its ratios are of costs, new over old.
@@ -44,6 +46,10 @@ const (
 	looksAllowedFor = 5
 )
 
+// TimeSizeError is the SizeError of a time. A neighbour on the core slows some work by half and other work not at all,
+// turns add up to a tenth to code that allocates, and a sliced loop may gain or lose a cycle. None of that makes a change out of nothing.
+const TimeSizeError = 0.25
+
 // Bound is the slowdown that an undecided row must rule out: a quarter, or twice the threshold if that is more.
 func (q Question) Bound() float64 { return max(0.25, 2*q.Threshold) }
 
@@ -59,25 +65,34 @@ func (q Question) LookOnce(interval func(alpha float64) Estimate) Finding {
 
 // find claims a difference only from the interval with Bonferroni's correction, so that identical code fails a whole
 // comparison at most one time in twenty.
-func (q Question) find(own, corrected Estimate) Finding {
+func (q Question) find(sampled, corrected Estimate) Finding {
+	own := q.withSizeError(sampled)
 	f := Finding{Ratio: own, Verdict: Judge(corrected, q.Threshold)}
 	f.Regression = f.Verdict == record.Worse && own.Value > 1+q.Threshold
 	if !f.Verdict.IsDifference() && own.Spread(1) <= q.Threshold {
 		f.Verdict = record.Same
 	}
-	f.Leans = !f.Regression && own.Value > 1+q.Threshold && own.Low > 1
+	f.Leans = !f.Regression && own.Value > 1+q.Threshold && sampled.Low > 1
 	f.Bounded = f.Verdict == record.Undecided && !f.Leans && own.High <= 1+q.Bound()
-	isClearOfThreshold := own.High < 1/(1+q.Threshold) || own.Low > 1+q.Threshold || own.Spread(1) <= q.Threshold
+	isClearOfThreshold := sampled.High < 1/(1+q.Threshold) || sampled.Low > 1+q.Threshold || sampled.Spread(1) <= q.Threshold
 	f.Settled = f.Verdict != record.Undecided && isClearOfThreshold
 
 	// An interval shrinks with the square root of the rounds.
 	timesTooWide := func(e Estimate, room float64) float64 { return math.Pow(math.Log(e.High/e.Low)/2/room, 2) }
 	change, limit := math.Abs(math.Log(own.Value)), math.Log1p(q.Threshold)
-	f.Shortfall = timesTooWide(own, max(math.Abs(change-limit), limit/4, 1e-4))
+	f.Shortfall = timesTooWide(sampled, max(math.Abs(change-limit), limit/4, 1e-4))
 	if change > limit {
 		f.Shortfall = max(f.Shortfall, timesTooWide(corrected, change))
 	}
 	return f
+}
+
+func (q Question) withSizeError(ratio Estimate) Estimate {
+	smaller := min(ratio.Value, 1/ratio.Value)
+	if q.SizeError == 0 || smaller == 0 {
+		return ratio
+	}
+	return ratio.Joined(q.SizeError * (1 - smaller))
 }
 
 // WantsWhole reports whether another whole round would narrow the interval more than short rounds that take as long.
