@@ -43,6 +43,13 @@ var plantings = []planting{
 		"func (d Decimal) Add(": "plantWork(12)",
 		"func (d Decimal) Sub(": "plantGarbage(64)",
 	}},
+	// The allowances of package stats were chosen without these.
+	{"go-chi/chi", "chi", "^BenchmarkTreeGet$|^BenchmarkMux$/./sup", map[string]string{"func (n *node) FindRoute(": "plantWork(40)"}},
+	{"rs/zerolog", "zerolog", "^Benchmark(LogFields|LogArrayObject|ConsoleWriter)$", map[string]string{"func (e *Event) msg(": "plantUnsharedWork(100)"}},
+	{"tidwall/buntdb", "buntdb", "^Benchmark_(Get|Set_NoPersist_Sequential)_1$", map[string]string{
+		"func (tx *Tx) Get(": "plantWork(100)",
+		"func (tx *Tx) Set(": "plantGarbage(512)",
+	}},
 }
 
 const plantedHelpers = `
@@ -60,11 +67,18 @@ func plantWork(steps int) {
 	plantedSum = x
 }
 
+func plantUnsharedWork(steps int) {
+	x := plantedSum
+	for i := 0; i < steps; i++ {
+		x = x*6364136223846793005 + 1
+	}
+	if x == 0 {
+		plantedSum++
+	}
+}
+
 func plantGarbage(size int) { plantedBytes = make([]byte, size) }
 `
-
-// plainPairs is the number of interleaved runs of go test on each side.
-const plainPairs = 12
 
 // A plantedTrial is one library, under bench compare and then under go test.
 type plantedTrial struct {
@@ -100,14 +114,21 @@ func measurePlanted(ctx context.Context, bench, folder string) error {
 		if err := p.plantIn(sides[record.New]); err != nil {
 			return trial, err
 		}
+		plain, err := newPlainRuns(ctx, sides, p.pattern)
+		if err != nil {
+			return trial, err
+		}
+		if err := plain.takePairs(ctx); err != nil {
+			return trial, err
+		}
 		compared, err := runCompare(ctx, bench, sides[record.New], "HEAD", ".", "--all", "--package", ".", "--bench", p.pattern)
 		if err != nil {
 			return trial, err
 		}
-		plain, err := p.plainRatios(ctx, sides)
+		err = plain.takePairs(ctx) // before and after, since the machine drifts
 		for _, row := range compared.Rows {
 			if row.Unit == record.TimeUnit {
-				trial.Benchmarks[row.Name] = plantedRow{rounded(row.Ratio), rounded(row.Low), rounded(row.High), row.outcome(), plain[row.Name]}
+				trial.Benchmarks[row.Name] = plantedRow{rounded(row.Ratio), rounded(row.Low), rounded(row.High), row.outcome(), plain.ratios[row.Name]}
 			}
 		}
 		return trial, err
@@ -143,25 +164,6 @@ func (p planting) plantIn(dir string) error {
 		return fmt.Errorf("%s lacks %q", p.library, slices.Sorted(maps.Keys(unplanted)))
 	}
 	return os.WriteFile(filepath.Join(dir, "planted.go"), []byte("package "+p.pkg+plantedHelpers), 0o666)
-}
-
-// plainRatios gives each pair of runs a link order of its own, or their mean would keep the luck of one.
-func (p planting) plainRatios(ctx context.Context, sides [2]string) (map[string][]float64, error) {
-	ratios := map[string][]float64{}
-	for pair := range plainPairs {
-		var times [2]map[string][]float64
-		for _, side := range [2]int{pair % 2, 1 - pair%2} {
-			times[side] = goTest(ctx, sides[side], "-bench="+p.pattern, "-benchtime=150ms", fmt.Sprint("-ldflags=-randlayout=", pair+1))
-		}
-		for name, before := range times[record.Old] {
-			after, ran := times[record.New][name]
-			if !ran {
-				return nil, fmt.Errorf("%s of %s gave no time with the change", name, p.library)
-			}
-			ratios[name] = append(ratios[name], rounded(after[0]/before[0]))
-		}
-	}
-	return ratios, ctx.Err()
 }
 
 // meanOf is the geometric mean, with Student's 95% interval. It shares no code with the intervals that it checks.

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tourbench/tourbench/bench/internal/host"
+	"github.com/tourbench/tourbench/bench/internal/record"
+)
+
+// plainLayouts is the number of link orders. With one, a mean would keep its luck.
+const plainLayouts = 12
+
+// plainRuns are those of ordinary test binaries of two checkouts, with nothing of ours in them.
+type plainRuns struct {
+	sides [2]string
+	names []string
+	// ratios are new over old, for each pair of runs of each benchmark.
+	ratios map[string][]float64
+}
+
+func newPlainRuns(ctx context.Context, sides [2]string, pattern string) (*plainRuns, error) {
+	p := &plainRuns{sides: sides, ratios: map[string][]float64{}}
+	var links errgroup.Group
+	for side, dir := range sides {
+		links.Go(func() error {
+			for layout := range plainLayouts {
+				flags := fmt.Sprint("-ldflags=-s -w -randlayout=", layout+1)
+				if _, err := host.Output(ctx, dir, nil, "go", "test", "-c", "-vet=off", flags, "-o", p.binary(side, layout)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := links.Wait(); err != nil {
+		return nil, err
+	}
+	times, err := p.run(ctx, record.Old, 0, pattern, "1x")
+	p.names = slices.Sorted(maps.Keys(times))
+	return p, err
+}
+
+// binary lies beside its checkout, so that it is no part of the change.
+func (p *plainRuns) binary(side, layout int) string {
+	return fmt.Sprintf("%s-%d.test", p.sides[side], layout)
+}
+
+func (p *plainRuns) run(ctx context.Context, side, layout int, pattern, length string) (map[string][]float64, error) {
+	output, err := host.Output(ctx, p.sides[side], nil, p.binary(side, layout), "-test.run=^$", "-test.bench="+pattern, "-test.benchtime="+length)
+	return timesIn(output), err
+}
+
+// takePairs runs each benchmark once under each layout, with one side straight after the other.
+func (p *plainRuns) takePairs(ctx context.Context) error {
+	for layout := range plainLayouts {
+		for _, name := range p.names {
+			pattern := "^Benchmark" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+			var seconds [2]float64
+			for _, side := range [2]int{layout % 2, 1 - layout%2} {
+				times, err := p.run(ctx, side, layout, pattern, "100ms")
+				if err != nil {
+					return err
+				}
+				if len(times[name]) == 0 {
+					return fmt.Errorf("%s gave no time on the %s side", name, record.SideNames[side])
+				}
+				seconds[side] = times[name][0]
+			}
+			p.ratios[name] = append(p.ratios[name], rounded(seconds[record.New]/seconds[record.Old]))
+		}
+	}
+	return nil
+}
