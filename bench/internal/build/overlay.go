@@ -26,7 +26,7 @@ var edits = []edit{
 	after("func (b *B) ResetTimer() {",
 		"wasOn := b.timerOn;",
 		"b.StopTimer();",
-		"tourbench.resetTimer(b);",
+		"tourbench.resetTimer(b, wasOn);",
 		"if wasOn { defer b.StartTimer() };"),
 
 	// The harness chooses the number of calls, for b.N and for b.Loop.

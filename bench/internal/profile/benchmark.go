@@ -11,6 +11,7 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/build"
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/sampler"
+	"github.com/tourbench/tourbench/internal/human"
 )
 
 // An Inspector looks into the benchmarks of one test binary. It keeps the builds that count statements.
@@ -64,10 +65,16 @@ func (in *Inspector) CPU(ctx context.Context, b *sampler.Benchmark, length time.
 	return newRecording(p, nil, 0, s.Code), nil
 }
 
+// mostTraced is a number of allocations. Each may have a stack of its own, which takes kilobytes to read.
+const mostTraced = 2_000_000
+
 // Allocations traces the allocations of at most so many calls.
 func (in *Inspector) Allocations(ctx context.Context, b *sampler.Benchmark, calls int) (*Recording, error) {
 	if !in.Tests.TakesTurns() {
 		return nil, fmt.Errorf("%w: %s", ErrUnavailable, in.Tests.WhyPlain())
+	}
+	if surveyed := b.First.Allocs * float64(b.First.Calls); surveyed > mostTraced {
+		return nil, fmt.Errorf("%w: its shortest run makes %s allocations", ErrUnavailable, human.Int(int(surveyed)))
 	}
 	s, err := in.Subject(ctx, b)
 	if err != nil {

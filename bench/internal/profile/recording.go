@@ -54,6 +54,7 @@ func (s Subject) trace(ctx context.Context, o agent.Order, suffixes ...string) (
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	o.Action, o.TraceFile, o.Call, o.OneThread = agent.Measure, filepath.Join(dir, "trace"), time.Duration(s.Pace.Call*1e9), s.OneThread
+	o.HasSetUp = s.Pace.HasSetUp
 	var watch func(context.Context, int)
 	if o.Trace == agent.TraceCPU {
 		watch = host.SampleThreads

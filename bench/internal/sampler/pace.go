@@ -34,6 +34,8 @@ type Pace struct {
 	HasGoroutines bool
 	// StopsTimer says that its timer does not run in one stretch.
 	StopsTimer bool
+	// HasSetUp says that it resets its timer after one.
+	HasSetUp bool
 	// IgnoresCalls says that its time does not grow with b.N.
 	IgnoresCalls bool
 }
@@ -52,7 +54,7 @@ func paceOf(r agent.Result) Pace {
 		return max(1, to).Seconds() / float64(last.Calls)
 	}
 	p := Pace{
-		Call: perCall(before.Timed, last.Timed), FirstCall: first.Timed.Seconds(), Cores: coresOf(r),
+		Call: perCall(before.Timed, last.Timed), FirstCall: first.Timed.Seconds(), Cores: coresOf(r), HasSetUp: r.HasSetUp,
 		HasGoroutines: r.HasGoroutines, StopsTimer: r.Longest.Length() < r.Timed*98/100, IgnoresCalls: last.Calls == agent.MostCalls,
 	}
 	const leastOnCore = 0.9

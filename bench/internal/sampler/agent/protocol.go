@@ -54,6 +54,8 @@ type Order struct {
 	// Trace is what to record of the timed code, and TraceFile is where.
 	Trace     Trace
 	TraceFile string
+	// HasSetUp is as in a Result. The allocations of a set-up are then not traced, which could take minutes.
+	HasSetUp bool
 }
 
 // An EventKind is what has happened to a benchmark.
@@ -101,6 +103,8 @@ type Result struct {
 	PausedCPU time.Duration
 	// HasGoroutines says that the benchmark started some.
 	HasGoroutines bool
+	// HasSetUp says that it reset its timer while that ran.
+	HasSetUp bool
 	// Workers is the number that RunParallel started, if it was called.
 	Workers int
 	// Allocs and Bytes were allocated.

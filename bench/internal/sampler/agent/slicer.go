@@ -62,17 +62,18 @@ func (s *Slicer) Begin(o Order) {
 	s.peer.begin(o)
 }
 
-// ResetTimer forgets what has been measured.
+// ResetTimer stops it, and forgets what has been measured.
 func (s *Slicer) ResetTimer() {
-	wasRunning := s.timer.running
 	s.StopTimer()
+	s.result.HasSetUp = false
 	s.tracer.reset()
+	s.tracer.isInSetUp = s.order.HasSetUp
 	s.timer.reset()
 	s.slices, s.done, s.cutAt, s.turnFrom, s.began = s.slices[:0], 0, 0, 0, now()
-	if wasRunning {
-		s.StartTimer()
-	}
 }
+
+// EndSetUp follows a ResetTimer that the benchmark called while its timer ran.
+func (s *Slicer) EndSetUp() { s.result.HasSetUp, s.tracer.isInSetUp = true, false }
 
 // StartTimer starts it.
 func (s *Slicer) StartTimer() {

@@ -36,6 +36,8 @@ var (
 type tracer struct {
 	kind Trace
 	file string
+	// isInSetUp says that another reset will come, and discard what is traced now.
+	isInSetUp bool
 
 	profile bytes.Buffer
 	began   time.Duration // the CPU clock, when the profile began
@@ -69,7 +71,9 @@ func (t *tracer) start() {
 	case TraceCPU:
 		pprof.SetGoroutineLabels(context.Background())
 	case TraceAllocs:
-		runtime.MemProfileRate = 1
+		if !t.isInSetUp {
+			runtime.MemProfileRate = 1
+		}
 	case TraceStatements:
 		Counting = 1
 	}

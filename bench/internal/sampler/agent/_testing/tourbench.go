@@ -173,10 +173,14 @@ func (d *tourbenchDriver) stopTimer(b *B) {
 	}
 }
 
-func (d *tourbenchDriver) resetTimer(b *B) {
+func (d *tourbenchDriver) resetTimer(b *B, wasOn bool) {
 	b.TourbenchStop = 0
-	if d.measured == b {
-		d.slicer.ResetTimer()
+	if d.measured != b {
+		return
+	}
+	d.slicer.ResetTimer()
+	if wasOn {
+		d.slicer.EndSetUp()
 	}
 }
 
