@@ -22,7 +22,7 @@ type batch struct{ library, pattern string }
 var batches = []batch{
 	{"Masterminds/semver", "."},
 	{"google/btree", "."},
-	{"rs/zerolog", "^Benchmark(LogEmpty|Disabled|Info|ContextFields|LogFields)$"},
+	{"rs/zerolog", "."},
 	{"go-chi/chi", "^BenchmarkTreeGet$"},
 	{"holiman/uint256", "^Benchmark(Add|Sub|Exp)$/./uint256"},
 	{"shopspring/decimal", "Decimal_(RoundCash|Cmp$|NewFromString$)"},
