@@ -128,6 +128,9 @@ func TestTheControlsOfTheOtherPages(t *testing.T) {
 
 	b.open(Report(stats.FiguresOf(load(t, "testdata/format2")), nil))
 	b.expect(`flame.getBoundingClientRect().top < 2 * 800`)
+	b.do(chromedp.EmulateViewport(360, 740))
+	b.expect(`[...document.querySelectorAll("th")].find(th => th.innerText === "time").getBoundingClientRect().right < 360`)
+	b.do(chromedp.EmulateViewport(1100, 800))
 	b.expect(`profile.value = [...profile.options].find(o => o.text.startsWith("iterative")).value, profile.onchange(), true`)
 	b.expect(`document.querySelectorAll(".frame.line").length > 5 && document.getElementById("source-head").innerText.includes("cycles/recursion")`)
 	b.expectToFitAPhoneInLightAndDark()

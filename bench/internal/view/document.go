@@ -133,6 +133,15 @@ type table struct {
 	Note string
 }
 
+// LeastWidth is the characters to which a page may wrap a cell of words, so that the figures beside it stay in sight. It is 0 for any other.
+func (table) LeastWidth(cell string) int {
+	const fewestWords, mostLines, narrowest = 3, 4, 11
+	if len(strings.Fields(cell)) < fewestWords {
+		return 0
+	}
+	return max(narrowest, len(cell)/mostLines)
+}
+
 func (t table) text() string {
 	switch {
 	case len(t.Rows) == 0:
