@@ -4,6 +4,8 @@
   const { rows, cols, holes, root } = JSON.parse(byId("tree").textContent);
   const rowHeight = 23;
   const count = (n) => n.toLocaleString("en");
+  // A number that is cut short would read as another cell's.
+  const labelWidth = (cell) => 8 + 9 * String(cell).length;
   const centre = (cell) => [((cell - 1) % cols) + 0.5, Math.floor((cell - 1) / cols) + 0.5];
 
   function shape(name, attributes, text = "") {
@@ -32,6 +34,7 @@
   // draw shows the subtree at the end of a path of nodes from the root.
   function draw(chosen) {
     const buttons = [];
+    const pixels = byId("flame").clientWidth;
     let depth = 0;
     function place(path, left, width) {
       const node = path.at(-1);
@@ -39,7 +42,7 @@
       const live = (100 * node.live) / node.recursions;
       button.type = "button";
       button.className = "frame";
-      button.textContent = width > 0.02 ? node.cell : "";
+      button.textContent = width * pixels >= labelWidth(node.cell) ? node.cell : "";
       button.title = `cell ${node.cell}: ${describe(node)}`;
       Object.assign(button.style, {
         left: `${100 * left}%`, width: `${100 * width}%`, top: `${rowHeight * (path.length - 1)}px`,
