@@ -29,7 +29,7 @@ func Tours(others ...tour.Strategy) Problem[tour.Board, *big.Int] {
 		Story: &Story{
 			Case: "5x6", Variants: []string{"naive", "bytegrid", "bitboard", "iterative", "pruned"},
 			Terms: "A recursion is one call of the search. pruned has the split rule: it refuses a move that would cut the free cells " +
-				"in two. bench check 3x4 1 2 6 10 draws one.",
+				"in two. To see such a move, run: bench check 3x4 1 2 6 10",
 		},
 	}
 	for _, s := range slices.Concat(tour.Strategies(), others) {

@@ -105,7 +105,7 @@ func cause(dear, cheap record.Explanation) string {
 	case lost > most*more:
 		return fmt.Sprintf("Mispredicted branches take an estimated %s of those.", percent(min(1, lost/more)))
 	case lost < 0:
-		const gains = "It loses an estimated %s fewer to mispredictions, so the cause is its ordinary work."
+		const gains = "Its mispredictions cost an estimated %s cycles less, so the cause is its ordinary work."
 		return fmt.Sprintf(gains, human.Figure(math.Abs(lost))) + instructions(dear, cheap)
 	}
 	return "Allocation and mispredictions take little of that, so the cause is its ordinary work." + instructions(dear, cheap)

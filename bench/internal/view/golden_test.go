@@ -143,12 +143,12 @@ func TestATuning(t *testing.T) {
 func TestAReasonFollowsFromTheFigures(t *testing.T) {
 	cheap := record.Explanation{Cycles: 10, Mispredicted: new(3.0), Instructions: 40}
 	for want, dear := range map[string]record.Explanation{
-		"Allocation and collection take 90%":             {Cycles: 110, Allocating: 90},
-		"take 40% of those, and its own code":            {Cycles: 110, Allocating: 40},
-		"cannot tell mispredictions":                     {Cycles: 12},
-		"branches take an estimated 75%":                 {Cycles: 14, Mispredicted: new(6.0)},
-		"1.00 fewer to mispredictions.*must wait longer": {Cycles: 12, Mispredicted: new(2.0), Instructions: 35},
-		`take little.*60.0 instructions against 40.0\.`:  {Cycles: 14, Mispredicted: new(4.0), Instructions: 60},
+		"Allocation and collection take 90%":                                  {Cycles: 110, Allocating: 90},
+		"take 40% of those, and its own code":                                 {Cycles: 110, Allocating: 40},
+		"cannot tell mispredictions":                                          {Cycles: 12},
+		"branches take an estimated 75%":                                      {Cycles: 14, Mispredicted: new(6.0)},
+		"mispredictions cost an estimated 1.00 cycles less.*must wait longer": {Cycles: 12, Mispredicted: new(2.0), Instructions: 35},
+		`take little.*60.0 instructions against 40.0\.`:                       {Cycles: 14, Mispredicted: new(4.0), Instructions: 60},
 	} {
 		if got := cause(dear, cheap); !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("got %q, want %s", got, want)
