@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func goTest(ctx context.Context, dir string, args ...string) map[string][]float6
 
 func timesIn(output string) map[string][]float64 {
 	times := map[string][]float64{}
-	for _, s := range store.ReadText(output).Series {
+	for _, s := range store.ReadOwn(output, runtime.NumCPU()).Series {
 		if len(s.Samples) > 0 {
 			times[s.Name] = s.Samples.Values(record.TimeMetric)
 		}
