@@ -29,7 +29,13 @@ func nanosPerCall(s agent.Slice) float64 { return max(1, float64(s.Nanos)) / flo
 
 // limitDiscounts lets no slice fall below the usual cost for its wait for a core. A thread may have waited in vain,
 // while its goroutine slept or ran on another, and the kernel does not say so.
+//
+// That needs slices that were undisturbed. Goroutines that lack a core slow every slice, and not only those that were discounted.
 func limitDiscounts(r *agent.Result) {
+	workersHadCores := r.Workers > 0 && r.Queued < r.Timed/4
+	if r.HasGoroutines && !workersHadCores {
+		return
+	}
 	var undisturbed []float64
 	for _, s := range r.Slices {
 		if s.Calls > 0 && s.Queued == 0 {

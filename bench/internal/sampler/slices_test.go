@@ -19,3 +19,14 @@ func TestAWaitForACoreIsNotTakenOutOfASleep(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 }
+
+func TestGoroutinesThatLackACoreKeepTheirDiscount(t *testing.T) {
+	for _, workers := range []int{0, 2} {
+		r := agent.Result{Timed: 2100, Queued: 900, HasGoroutines: true, Workers: workers, Slices: agent.Slices{
+			{Calls: 1, Nanos: 1000}, {Calls: 1, Nanos: 100, Queued: 900}, {Calls: 1, Nanos: 1000},
+		}}
+		if limitDiscounts(&r); r.Timed != 2100 {
+			t.Errorf("%+v", r)
+		}
+	}
+}
