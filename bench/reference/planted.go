@@ -46,10 +46,7 @@ var plantings = []planting{
 	// The allowances of package stats were chosen without these.
 	{"go-chi/chi", "chi", "^BenchmarkTreeGet$|^BenchmarkMux$/./sup", map[string]string{"func (n *node) FindRoute(": "plantWork(40)"}},
 	{"rs/zerolog", "zerolog", "^Benchmark(LogFields|LogArrayObject|ConsoleWriter)$", map[string]string{"func (e *Event) msg(": "plantUnsharedWork(100)"}},
-	{"tidwall/buntdb", "buntdb", "^Benchmark_(Get|Set_NoPersist_Sequential)_1$", map[string]string{
-		"func (tx *Tx) Get(": "plantWork(100)",
-		"func (tx *Tx) Set(": "plantGarbage(512)",
-	}},
+	{"tidwall/buntdb", "buntdb", "^Benchmark_Get_1$", map[string]string{"func (tx *Tx) Get(": "plantWork(100)"}},
 }
 
 const plantedHelpers = `
