@@ -7,6 +7,7 @@
 //	survey.go      runs a side by itself, and finds its benchmarks and their [Pace]
 //	plan.go        chooses the calls of a [Pair] of benchmarks, and what ends a turn
 //	round.go       takes one round of some pairs; slices.go reduces its slices to a record.Round
+//	queueing.go    allows for its waits for a core; rewarming.go finds turns that were unfair
 //	comparison.go  takes rounds until each pair is settled; budget.go says which comes next
 //	rotation.go    samples variants by themselves; quiet.go finds their cost on an undisturbed core
 //

@@ -92,13 +92,6 @@ func kindOf(isWhole bool) int {
 	return 0
 }
 
-// isCrowded says that several threads waited for cores. What they would have done otherwise is then an estimate.
-func isCrowded(r agent.Result) bool {
-	const severalThreads, muchWaiting = 1.3, 0.1
-	wall := float64(r.Timed + r.Queued)
-	return float64(r.Demand) > severalThreads*wall && float64(r.Queued) > muchWaiting*wall
-}
-
 // objection says how a round's turns changed the cost of a call, and what to use instead. The reason is empty if they did not.
 func (p *Pair) objection(results [2]agent.Result) (instead Turns, reason string) {
 	const telling = 10 * time.Millisecond
@@ -113,39 +106,6 @@ func (p *Pair) objection(results [2]agent.Result) (instead Turns, reason string)
 		return NoTurns, "its data leaves the cache during the other side's turns"
 	}
 	return p.Turns, ""
-}
-
-func (p *Pair) noteRewarming(results [2]agent.Result) {
-	for side, r := range results {
-		if share, canTell := rewarming(r.Slices, 2*p.plan.lead); canTell {
-			p.rewarmings[side] = append(p.rewarmings[side], share)
-		}
-	}
-}
-
-// losesItsCache asks for more from a few rounds than from several, since one process may only be unlucky in its pages.
-func (p *Pair) losesItsCache() bool {
-	const several, diluting = 3, 0.3
-	unequal := 0.04
-	switch rounds := min(len(p.rewarmings[record.Old]), len(p.rewarmings[record.New])); {
-	case rounds == 0, rounds < several && !p.isNextWhole:
-		return false
-	case rounds < several:
-		unequal = 0.1
-	}
-	before, after := stats.Median(p.rewarmings[record.Old]), stats.Median(p.rewarmings[record.New])
-	return math.Abs(after-before) > unequal+min(before, after)/2 || max(before, after) > diluting
-}
-
-// IsCrowded reports whether the benchmark's threads mostly had to share their cores with other programs.
-func (p *Pair) IsCrowded() bool {
-	crowded := 0
-	for _, round := range p.Rounds {
-		if round.Uncorrected > 0 {
-			crowded++
-		}
-	}
-	return 2*crowded > len(p.Rounds)
 }
 
 // WholeRounds returns those.

@@ -3,7 +3,6 @@ package sampler
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/sampler/agent"
@@ -26,31 +25,6 @@ func pairSlices(results [2]agent.Result) (pairs []slicePair) {
 }
 
 func nanosPerCall(s agent.Slice) float64 { return max(1, float64(s.Nanos)) / float64(s.Calls) }
-
-// limitDiscounts lets no slice fall below the usual cost for its wait for a core. A thread may have waited in vain,
-// while its goroutine slept or ran on another, and the kernel does not say so.
-//
-// That needs slices that were undisturbed. Goroutines that lack a core slow every slice, and not only those that were discounted.
-func limitDiscounts(r *agent.Result) {
-	workersHadCores := r.Workers > 0 && r.Queued < r.Timed/4
-	if r.HasGoroutines && !workersHadCores {
-		return
-	}
-	var undisturbed []float64
-	for _, s := range r.Slices {
-		if s.Calls > 0 && s.Queued == 0 {
-			undisturbed = append(undisturbed, nanosPerCall(s))
-		}
-	}
-	usual := stats.Median(undisturbed)
-	for i, s := range r.Slices {
-		shortfall := float32(usual)*float32(s.Calls) - s.Nanos
-		restored := max(0, min(shortfall, s.Queued))
-		r.Slices[i].Nanos += restored
-		r.Timed += time.Duration(restored)
-		r.Queued -= time.Duration(restored)
-	}
-}
 
 func outsideCollections(pairs []slicePair) []slicePair {
 	return slices.DeleteFunc(slices.Clone(pairs), func(p slicePair) bool { return p[record.Old].Collecting || p[record.New].Collecting })
@@ -112,33 +86,4 @@ func totalVariance(pairs []slicePair) float64 {
 		differences[k*blocks/len(pairs)] += float64(p[record.New].Nanos)/totals[record.New] - float64(p[record.Old].Nanos)/totals[record.Old]
 	}
 	return blocks * stats.NoiseVariance(differences)
-}
-
-// rewarming is the share by which a side is slower for having to refill the caches at the start of each turn.
-// There may be too few turns to tell.
-func rewarming(own agent.Slices, slicesInATurn int) (share float64, canTell bool) {
-	byPlace := make([][]float64, slicesInATurn)
-	place := slicesInATurn
-	for _, s := range own {
-		if place++; s.OpensTurn {
-			place = 0
-		}
-		if place < slicesInATurn && s.Calls > 0 && !s.Collecting {
-			byPlace[place] = append(byPlace[place], nanosPerCall(s))
-		}
-	}
-	const fewestTurns, fewestSlices = 12, 80
-	if turns := len(byPlace[slicesInATurn-1]); turns < fewestTurns || turns*slicesInATurn < fewestSlices {
-		return 0, false
-	}
-	var all, late float64
-	lateFrom := slicesInATurn * 2 / 3
-	for place, costs := range byPlace {
-		cost := stats.Median(costs)
-		all += cost / float64(slicesInATurn)
-		if place >= lateFrom {
-			late += cost / float64(slicesInATurn-lateFrom)
-		}
-	}
-	return all/late - 1, true
 }
