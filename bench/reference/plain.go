@@ -53,7 +53,8 @@ func (p *plainRuns) binary(side, layout int) string {
 }
 
 func (p *plainRuns) run(ctx context.Context, side, layout int, pattern, length string) (map[string][]float64, error) {
-	output, err := host.Output(ctx, p.sides[side], nil, p.binary(side, layout), "-test.run=^$", "-test.bench="+pattern, "-test.benchtime="+length)
+	flags := []string{"-test.run=^$", "-test.bench=" + pattern, "-test.benchtime=" + length}
+	output, err := host.Output(ctx, p.sides[side], nil, p.binary(side, layout), flags...)
 	return timesIn(output), err
 }
 

@@ -45,7 +45,9 @@ var plantings = []planting{
 	}},
 	// The allowances of package stats were chosen without these.
 	{"go-chi/chi", "chi", "^BenchmarkTreeGet$|^BenchmarkMux$/./sup", map[string]string{"func (n *node) FindRoute(": "plantWork(40)"}},
-	{"rs/zerolog", "zerolog", "^Benchmark(LogFields|LogArrayObject|ConsoleWriter)$", map[string]string{"func (e *Event) msg(": "plantUnsharedWork(100)"}},
+	{"rs/zerolog", "zerolog", "^Benchmark(LogFields|LogArrayObject|ConsoleWriter)$", map[string]string{
+		"func (e *Event) msg(": "plantUnsharedWork(100)",
+	}},
 	{"tidwall/buntdb", "buntdb", "^Benchmark_Get_1$", map[string]string{"func (tx *Tx) Get(": "plantWork(100)"}},
 }
 

@@ -25,7 +25,8 @@ func TestGoroutinesThatLackACoreKeepTheirDiscount(t *testing.T) {
 		r := agent.Result{Timed: 2100, Queued: 900, HasGoroutines: true, Workers: workers, Slices: agent.Slices{
 			{Calls: 1, Nanos: 1000}, {Calls: 1, Nanos: 100, Queued: 900}, {Calls: 1, Nanos: 1000},
 		}}
-		if limitDiscounts(&r); r.Timed != 2100 {
+		limitDiscounts(&r)
+		if r.Timed != 2100 {
 			t.Errorf("%+v", r)
 		}
 	}

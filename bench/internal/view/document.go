@@ -133,7 +133,8 @@ type table struct {
 	Note string
 }
 
-// LeastWidth is the characters to which a page may wrap a cell of words, so that the figures beside it stay in sight. It is 0 for any other.
+// LeastWidth is the characters to which a page may wrap a cell of words, so that the figures beside it stay in sight.
+// It is 0 for any other cell.
 func (table) LeastWidth(cell string) int {
 	const fewestWords, mostLines, narrowest = 3, 4, 11
 	if len(strings.Fields(cell)) < fewestWords {
