@@ -140,8 +140,12 @@ func (s *Slicer) cut(calls int) {
 	if len(s.slices) < cap(s.slices) {
 		s.slices = append(s.slices, slice)
 	}
-	// A side that handed over during a collection would have its collector work unseen.
-	if s.peer.isAhead() && !isCollecting {
+	isAhead := s.peer.isAhead()
+	switch {
+	case isCollecting && !s.order.OneThread:
+		// On a busy machine the collector's thread waits for this core, and every call is dearer until it has run.
+		yieldCore()
+	case isAhead && !isCollecting: // or its collector would work unseen
 		s.handOver()
 	}
 }

@@ -167,6 +167,11 @@ func (p *pin) release() {
 	}
 }
 
+// yieldCore lets a thread that waits for this core run first. A test replaces it.
+var yieldCore = func() {
+	_, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) // it always succeeds
+}
+
 // getcpu is the number of that system call, which package syscall lacks. It is 0 on other processors.
 var getcpu = map[string]uintptr{"amd64": 309, "386": 318, "arm64": 168, "riscv64": 168}[runtime.GOARCH]
 

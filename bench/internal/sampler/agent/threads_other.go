@@ -19,4 +19,7 @@ func (*pin) release() {}
 
 func currentCore() int { return -1 }
 
+// yieldCore does nothing where the wait that follows could not be taken out.
+var yieldCore = func() {}
+
 func (ts *threads) close() {}
