@@ -43,7 +43,7 @@ func (o Observation) logHead() float64 {
 
 // excess divides a whole round, given the mean of all the heads. Its luck is as much as both its head and its base lie
 // from that mean, since luck can also come or go during a round. The excess is the rest: what short rounds cannot see.
-func (o Observation) excess(heads, mostLateLuck float64) (excess mean, luck float64) {
+func (o Observation) excess(heads float64, isOnlyWhole bool) (excess mean, luck float64) {
 	// Neighbouring differences overlap, so the twenty blocks behind RatioError are worth about twelve.
 	const freedom = 12
 	// No round is exact, which would give it all the weight.
@@ -52,11 +52,24 @@ func (o Observation) excess(heads, mostLateLuck float64) (excess mean, luck floa
 	if o.Head == 0 {
 		return mean{0, leastError * leastError, freedom}, math.Log(o.Ratio) - heads
 	}
-	base := math.Log(o.Base)
-	level := Median([]float64{heads, math.Log(o.Head), base})
-	lateLuck := min(math.Abs(base-level)/2, mostLateLuck)
+	level := Median([]float64{heads, math.Log(o.Head), math.Log(o.Base)})
+	lateLuck := o.lateLuck(level, isOnlyWhole)
 	variance := o.RatioError*o.RatioError + lateLuck*lateLuck + leastError*leastError
 	return mean{math.Log(o.Ratio) - level, variance, freedom}, level - heads
+}
+
+// lateLuck is a standard error for what a whole round shows beyond its level. That may be a late or a rare cost,
+// or else luck, which can reach a sixth but seldom does so twice.
+func (o Observation) lateLuck(level float64, isOnlyWhole bool) float64 {
+	const mostInOne, mostInSeveral = 0.06, 0.025
+	late, rare := math.Abs(math.Log(o.Base)-level), math.Abs(math.Log(o.Ratio)-level)
+	if !isOnlyWhole {
+		return min(late/2, mostInSeveral)
+	}
+	if standsOut := rare > 2*o.RatioError; standsOut {
+		late = max(late, rare)
+	}
+	return min(late/2, mostInOne)
 }
 
 // fewestLayouts can show how much the rounds scatter.
@@ -113,15 +126,10 @@ func summarise(rounds []Observation) summary {
 }
 
 func (s *summary) addWholes(wholes []Observation, shortHeads []float64) {
-	// A base that has moved from the head may be a late cost or late luck. That can reach a sixth, but seldom does so twice.
-	mostLateLuck := 0.025
-	if len(wholes) == 1 {
-		mostLateLuck = 0.06
-	}
 	var excesses []mean
 	var totals, gaps, errors []float64
 	for _, o := range wholes {
-		excess, luck := o.excess(s.heads.value, mostLateLuck)
+		excess, luck := o.excess(s.heads.value, len(wholes) == 1)
 		excesses = append(excesses, excess)
 		totals = append(totals, math.Log(o.Ratio))
 		gaps = append(gaps, s.heads.value+luck-Median(shortHeads))

@@ -51,7 +51,8 @@ func TestOnlyADifferenceAllowsForTheOtherRows(t *testing.T) {
 }
 
 func TestAWholeRoundGivesTheChangeAndShortOnesTheLuck(t *testing.T) {
-	rounds := []Observation{{Ratio: 1.02 * 1.5, Head: 1.02, Base: 1.02, IsWhole: true, RatioError: 0.001}}
+	whole := Observation{Ratio: 1.02 * 1.5, Head: 1.02, Base: 1.02, IsWhole: true, RatioError: 0.001}
+	rounds := []Observation{whole, whole}
 	for layout, head := range []float64{1.01, 0.99, 1, 0.98, 1.02, 1, 0.98} {
 		rounds = append(rounds, Observation{Ratio: head, Head: head, Layout: 1 + layout})
 	}
@@ -98,6 +99,14 @@ func TestOnlyLuckThatLastsAWholeRoundIsTakenOut(t *testing.T) {
 func TestLuckThatComesLateInOneRoundIsNoDifference(t *testing.T) {
 	if ratio := Paired(withShortRounds(Observation{Ratio: 1.15, Head: 1, Base: 1.15}), 1-OwnLevel); ratio.Low > 1 {
 		t.Errorf("%+v", ratio)
+	}
+}
+
+func TestARareCostIsADifferenceOnceItComesTwice(t *testing.T) {
+	rare := Observation{Ratio: 1.1, Head: 1, Base: 1, RatioError: 0.02}
+	once, twice := Paired(withShortRounds(rare), 1-OwnLevel), Paired(withShortRounds(rare, rare), 1-OwnLevel)
+	if once.Low > 1 || twice.Low < 1.05 {
+		t.Errorf("once %+v, and twice %+v", once, twice)
 	}
 }
 
