@@ -31,7 +31,8 @@ func Run(ctx context.Context, cfg Config) (*Results, error) {
 	folder := &view.Folder{Dir: cfg.Dir}
 	run, err := race.Problems(ctx, race.Config{
 		Suite: cfg.Suite, Baseline: cfg.Baseline, Rounds: cfg.Rounds, Timeout: cfg.Timeout,
-		Machine: host.Describe(choice.Problems.Kernels()), Now: sampler.WallClock, Begin: folder.Reserve, Checkpoint: folder.Checkpoint,
+		Machine: host.Describe(choice.Problems.Kernels()), Now: sampler.WallClock,
+		Headlines: view.Headlines, Begin: folder.Reserve, Checkpoint: folder.Checkpoint,
 	}, choice)
 	err = errors.Join(err, folder.Finish(run))
 	if run == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/race"
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/sampler"
+	"github.com/tourbench/tourbench/bench/internal/view"
 	"github.com/tourbench/tourbench/bench/internal/worker"
 	"github.com/tourbench/tourbench/internal/console"
 )
@@ -19,6 +20,7 @@ func raceConfig() race.Config { return race.Config{Now: sampler.WallClock, Notif
 
 func raceProblems(ctx context.Context, cfg race.Config, choice race.Choice) (*record.Run, error) {
 	cfg.Machine, choice.Sides = host.Describe(choice.Problems.Kernels()), race.NewWorkers(worker.Program{}, cfg.Timeout)
+	cfg.Headlines = view.Headlines
 	return race.Problems(ctx, cfg, choice)
 }
 

@@ -59,7 +59,8 @@ func Package(ctx context.Context, cfg Config, b Benchmarks) (*record.Run, error)
 	if err != nil {
 		return nil, err
 	}
-	r.pairShare = 4 * min(sampler.WholeLength, 5*r.share) // for whole rounds as long as those of go test
+	r.wholeRound = min(sampler.WholeLength, 5*r.share) // as long as a run of go test, unless the suite is quick
+	r.pairShare = 4 * r.wholeRound
 	p := &packageRace{r, b, map[*entry]Benchmark{}, map[string]*contender{}, map[*contender]float64{}}
 	if err := p.check(); err != nil {
 		return nil, err

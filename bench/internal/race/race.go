@@ -30,6 +30,8 @@ type Config struct {
 
 	// Begin is called once the choice of what to run has proved good. Its error ends the run.
 	Begin func() error
+	// Headlines chooses the entries of a run that are read first. They get more of its rounds.
+	Headlines func(*record.Run) []*record.Entry
 	// Checkpoint is handed the run so far, now and then.
 	Checkpoint func(*record.Run)
 	Progress   func(done float64)
@@ -52,6 +54,7 @@ type entry struct {
 	// profile is nil for a program.
 	profile func(ctx context.Context, length time.Duration) (cpu, allocs *profile.Recording, err error)
 
+	isHeadline bool
 	// solo is set if it is sampled by itself, and otherwise pair has it for one of its sides.
 	solo *sampler.Solo
 	pair *sampler.Pair
@@ -78,6 +81,8 @@ type race struct {
 	rotation  sampler.Rotation
 	// pairShare is the time of a pair, as share is that of a solo.
 	pairShare time.Duration
+	// wholeRound is the length of a pair's. A variant's calls are all alike, so its own can be short.
+	wholeRound time.Duration
 }
 
 func newRace(cfg Config) (*race, error) {
@@ -86,6 +91,9 @@ func newRace(cfg Config) (*race, error) {
 	}
 	if cfg.Begin == nil {
 		cfg.Begin = func() error { return nil }
+	}
+	if cfg.Headlines == nil {
+		cfg.Headlines = func(*record.Run) []*record.Entry { return nil }
 	}
 	if cfg.Checkpoint == nil {
 		cfg.Checkpoint = func(*record.Run) {}
@@ -106,7 +114,7 @@ func newRace(cfg Config) (*race, error) {
 	}
 	cfg.ProfileTime = cmp.Or(cfg.ProfileTime, allowed.profile)
 	run := &record.Run{Started: time.Now().UTC().Truncate(time.Second), Suite: cfg.Suite, Partial: true, Machine: cfg.Machine}
-	return &race{Config: cfg, allowance: allowed, run: run, pairShare: 2 * allowed.share}, nil
+	return &race{Config: cfg, allowance: allowed, run: run, pairShare: 2 * allowed.share, wholeRound: allowed.share / 4}, nil
 }
 
 // measure times and profiles the workloads. If ctx ends, the run has what was measured, and is marked partial.

@@ -142,6 +142,21 @@ func TestOnlyVariantsThatAreRightAreTimed(t *testing.T) {
 	}
 }
 
+func TestAHeadlineThatTakesTurnsGetsMoreRounds(t *testing.T) {
+	roundsOf := func(headlines func(*record.Run) []*record.Entry) int {
+		sides := fakeSides{samplertest.NewMachine(1), map[string]solver{"plain": {0.02, "7", 100}, "fast": {0.005, "7", 100}}}
+		run, err := Problems(t.Context(), Config{Now: sides.Now, Headlines: headlines}, choiceOf(sides, "plain", "fast"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(run.Workloads[0].Entries[0].Samples)
+	}
+	allTimed := func(r *record.Run) []*record.Entry { return r.Workloads[0].Timed() }
+	if plain, headline := roundsOf(nil), roundsOf(allTimed); headline != 2*plain {
+		t.Errorf("it got %d rounds, and %d as a headline", plain, headline)
+	}
+}
+
 func TestAnInterruptedRunKeepsItsRounds(t *testing.T) {
 	sides := fakeSides{samplertest.NewMachine(1), map[string]solver{"plain": {1e-5, "7", 1}, "fast": {1e-6, "7", 1}}}
 	ctx, interrupt := context.WithCancel(t.Context())

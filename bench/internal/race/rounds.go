@@ -80,6 +80,7 @@ func (e *entry) pairWith(anchor *entry) {
 
 // takeRounds samples the pairs, and then the solos, whose last rounds go where they are needed.
 func (r *race) takeRounds(ctx context.Context) error {
+	r.markHeadlines()
 	comparisons, pairTime := r.planPairs()
 	r.planSolos()
 	soloTime := r.rotation.Plan() + r.rotation.Patience/2
@@ -109,11 +110,27 @@ func (r *race) takeRounds(ctx context.Context) error {
 	return r.rotation.Run(ctx)
 }
 
+// markHeadlines goes by the surveys, since there are no rounds yet.
+func (r *race) markHeadlines() {
+	var entries []*entry
+	for _, w := range r.workloads {
+		entries = append(entries, w.running()...)
+	}
+	for _, e := range entries {
+		e.Samples = record.Samples{e.benchmark.First}
+	}
+	headlines := r.Headlines(r.run)
+	for _, e := range entries {
+		e.Samples, e.isHeadline = nil, slices.Contains(headlines, e.Entry)
+	}
+}
+
 func (r *race) planSolos() {
 	const patienceFor = 30 // solos, of which fewer get less
 	for _, w := range r.workloads {
 		for _, e := range w.running() {
 			if e.solo != nil {
+				e.solo.IsHeadline = e.isHeadline
 				r.rotation.Solos = append(r.rotation.Solos, e.solo)
 			}
 		}
@@ -127,7 +144,7 @@ func (r *race) planSolos() {
 // planPairs returns a comparison for each workload that has pairs, and their expected time.
 func (r *race) planPairs() (all []*sampler.Comparison, total time.Duration) {
 	for _, w := range r.workloads {
-		c := &sampler.Comparison{OneLayout: true, Whole: max(r.round, r.pairShare/4), Now: r.Now}
+		c := &sampler.Comparison{OneLayout: true, Whole: max(r.round, r.wholeRound), Now: r.Now}
 		var longestCall, roundTime float64
 		for _, e := range w.running() {
 			if e.pair != nil && !slices.Contains(c.Pairs, e.pair) {
@@ -144,6 +161,9 @@ func (r *race) planPairs() (all []*sampler.Comparison, total time.Duration) {
 		if affordable > 1 {
 			const outvoting = 9 // the fewest rounds whose interval leaves out the highest and the lowest
 			affordable = max(affordable, outvoting)
+		}
+		if slices.ContainsFunc(w.running(), func(e *entry) bool { return e.pair != nil && e.isHeadline }) {
+			affordable *= 2
 		}
 		c.Rounds = min(max(affordable, r.leastRounds), r.mostRounds)
 		const hangs = 30 // times its first call

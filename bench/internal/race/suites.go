@@ -23,7 +23,7 @@ type allowance struct {
 var allowances = map[string]allowance{
 	"quick": {round: 8 * time.Millisecond, leastRounds: 6, mostRounds: 6, profile: 200 * time.Millisecond, slowCall: time.Second / 2},
 	"default": {
-		round: 15 * time.Millisecond, share: 220 * time.Millisecond, leastRounds: 6, mostRounds: 30, patience: 10 * time.Second,
+		round: 15 * time.Millisecond, share: 220 * time.Millisecond, leastRounds: 6, mostRounds: 30, patience: 8 * time.Second,
 		profile: 450 * time.Millisecond, slowCall: 10 * time.Second,
 	},
 	"historic": {

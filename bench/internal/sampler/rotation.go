@@ -17,6 +17,8 @@ type Solo struct {
 	*Benchmark
 	// Probed asks for its cost on an undisturbed core. It must be CanBeProbed.
 	Probed bool
+	// IsHeadline says that its figure is among those that are read first, so that its precision counts for more.
+	IsHeadline bool
 	// Err is the fault that ended its rounds.
 	Err *Fault
 
@@ -157,8 +159,13 @@ func (s *Solo) isImprecise() bool {
 
 // gain is how much one more round would take off the square of its spread, for each second that it costs.
 func (s *Solo) gain() float64 {
+	const headlineWeight = 25 // for five times the rounds
 	rounds := float64(len(s.rounds))
-	return s.scatter / (rounds * (rounds + 1)) / s.cost.Seconds()
+	gain := s.scatter / (rounds * (rounds + 1)) / s.cost.Seconds()
+	if s.IsHeadline {
+		return headlineWeight * gain
+	}
+	return gain
 }
 
 func (r *Rotation) sample(ctx context.Context, s *Solo) {

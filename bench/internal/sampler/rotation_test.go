@@ -8,17 +8,36 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/sampler/samplertest"
 )
 
-func TestTheLastRoundsGoWhereTheyNarrowMost(t *testing.T) {
-	const least, patience = 6, 2 * time.Second
-	machine := samplertest.NewMachine(1)
-	r := sampler.Rotation{
+const least, patience = 6, 2 * time.Second
+
+// rotationOf has a solo for each luck.
+func rotationOf(t *testing.T, machine *samplertest.Machine, lucks ...float64) *sampler.Rotation {
+	t.Helper()
+	r := &sampler.Rotation{
 		Length: 15 * time.Millisecond, LeastRounds: least, MostRounds: least, Patience: patience,
 		Now: machine.Now, Stepped: func(float64) {},
 	}
-	for _, luck := range []float64{0, 0.025, 0.15} {
+	for _, luck := range lucks {
 		side := machine.Side(samplertest.Benchmark{Name: "Work", Call: 1e-3, Luck: luck})
 		r.Solos = append(r.Solos, &sampler.Solo{Benchmark: sampler.Survey(t.Context(), side, machine.Now, time.Minute).Benchmarks[0]})
 	}
+	return r
+}
+
+func TestAHeadlineGetsMoreOfTheLastRounds(t *testing.T) {
+	r := rotationOf(t, samplertest.NewMachine(1), 0.15, 0.15)
+	r.Solos[1].IsHeadline = true
+	if err := r.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if plain, headline := len(r.Samples(r.Solos[0])), len(r.Samples(r.Solos[1])); headline < 3*plain {
+		t.Errorf("they got %d and %d rounds", plain, headline)
+	}
+}
+
+func TestTheLastRoundsGoWhereTheyNarrowMost(t *testing.T) {
+	machine := samplertest.NewMachine(1)
+	r := rotationOf(t, machine, 0, 0.025, 0.15)
 	deadline := machine.Now() + r.Plan() + patience
 	if err := r.Run(t.Context()); err != nil {
 		t.Fatal(err)

@@ -98,6 +98,32 @@ func (p part) headlines() (first, rest *stats.Table) {
 	return told, p.longest(last).Only(func(name string) bool { return name == last || !p.Story.Has(name) })
 }
 
+// isAsideIn reports whether the part gets only a line in the verdict, since the run's first has a story and it has none.
+func (p part) isAsideIn(all []part) bool { return p.Story == nil && all[0].Story != nil }
+
+// A rerun is a historical figure, and the contender that does the same work today.
+type rerun struct {
+	posting record.Posting
+	table   *stats.Table
+	row     *stats.Row
+}
+
+func (p part) reruns() (all []rerun) {
+	if p.History == nil {
+		return nil
+	}
+	for _, posting := range p.History.Records {
+		t := p.table(posting.Workload)
+		if t == nil {
+			continue
+		}
+		if at := slices.IndexFunc(t.Rows, func(r *stats.Row) bool { return r.Work == posting.Work && !r.External }); at >= 0 {
+			all = append(all, rerun{posting, t, t.Rows[at]})
+		}
+	}
+	return all
+}
+
 // A step is a contender, and the one that it improves on.
 type step struct {
 	from, to string

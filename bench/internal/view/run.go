@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tourbench/tourbench/bench/internal/record"
@@ -24,8 +25,7 @@ func Brief(f *stats.Figures) (d Document) {
 	parts := partsOf(f)
 	for _, p := range parts {
 		first, rest := p.headlines()
-		isAside := p.Story == nil && parts[0].Story != nil // it gets a line in the verdict
-		if first == nil || isAside {
+		if first == nil || p.isAsideIn(parts) {
 			continue
 		}
 		d.add(paragraph{p.heading() + ". " + firstSentence(p.About)}, p.storyTable(first), p.thenAndNow())
@@ -36,6 +36,28 @@ func Brief(f *stats.Figures) (d Document) {
 	d.add(later...)
 	d.add(list(caveats(f, shown)), verdict{Lines: append(paragraph{"Verdict"}, conclusions(f)...)})
 	return d
+}
+
+// Headlines returns the entries that Brief shows, of a run that has a sample of each.
+func Headlines(r *record.Run) (entries []*record.Entry) {
+	parts := partsOf(stats.FiguresOf(r))
+	for _, p := range parts {
+		first, rest := p.headlines()
+		if first == nil || p.isAsideIn(parts) {
+			continue
+		}
+		rows := slices.Clone(first.Rows)
+		if rest != nil {
+			rows = append(rows, rest.Rows...)
+		}
+		for _, rerun := range p.reruns() {
+			rows = append(rows, rerun.row)
+		}
+		for _, row := range rows {
+			entries = append(entries, row.Entry)
+		}
+	}
+	return entries
 }
 
 func firstSentence(text string) string {

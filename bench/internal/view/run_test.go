@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/record"
 	"github.com/tourbench/tourbench/bench/internal/stats"
 	"github.com/tourbench/tourbench/bench/internal/store"
+	"github.com/tourbench/tourbench/internal/human"
 )
 
 // storedRun was written by the first release. Every later one must open it whole.
@@ -101,6 +103,27 @@ func TestTheSamplesOfAReleaseAreThoseOfItsOwnText(t *testing.T) {
 				t.Errorf("%s had %s with %v allocations, and has %s with %v", dir, then[i].Name, want, s.Name, got)
 			}
 		}
+	}
+}
+
+func TestTheHeadlinesAreTheRowsOfTheBrief(t *testing.T) {
+	run := load(t, "testdata/format2")
+	f := stats.FiguresOf(run)
+	var headlines, printed []string
+	for _, table := range f.Tables {
+		for _, row := range table.Rows {
+			if slices.Contains(Headlines(run), row.Entry) {
+				headlines = append(headlines, row.Strategy+" "+human.Seconds(row.Time.Value))
+			}
+		}
+	}
+	for _, row := range regexp.MustCompile(`(?m)^  (\S+) .*  ([\d.]+ \S*s) +\S+%`).FindAllStringSubmatch(Brief(f).Text(), -1) {
+		printed = append(printed, row[1]+" "+row[2])
+	}
+	slices.Sort(headlines)
+	slices.Sort(printed)
+	if len(headlines) == 0 || !slices.Equal(headlines, slices.Compact(printed)) {
+		t.Errorf("the headlines are %q, and the brief has %q", headlines, printed)
 	}
 }
 

@@ -149,20 +149,9 @@ func workloadTable(t *stats.Table, d detail) table {
 // thenAndNow sets each historical posting beside the plainest contender that does the same work today.
 func (p part) thenAndNow() table {
 	var shown table
-	if p.History == nil {
-		return shown
-	}
 	var then, now []record.Posting
-	for _, posting := range p.History.Records {
-		t := p.table(posting.Workload)
-		if t == nil {
-			continue
-		}
-		at := slices.IndexFunc(t.Rows, func(r *stats.Row) bool { return r.Work == posting.Work && !r.External })
-		if at < 0 {
-			continue
-		}
-		row := t.Rows[at]
+	for _, rerun := range p.reruns() {
+		posting, t, row := rerun.posting, rerun.table, rerun.row
 		shown.Title, shown.Align = "Then and now, on "+t.Name, "llrrrr"
 		shown.Header = []string{"program", "machine", p.Unit + "s", "time", "±", cyclesHeading(t)}
 		took := fmt.Sprint(posting.Seconds, " s")
