@@ -30,7 +30,7 @@ const (
 	turnLength = 0.5e-3
 	// clockTurn is longer, since pausing a process costs more.
 	clockTurn = 2e-3
-	// longestSlice is the longest that cancels more noise than turns by the clock, which do not keep to one core.
+	// longestSlice is the longest that cancels more noise than turns by the clock.
 	longestSlice = 12e-3
 	// shortRound is about as long as it takes to start a process.
 	shortRound = 0.016
@@ -144,6 +144,12 @@ func (p *Pair) order(side int, isWhole bool) agent.Order {
 		o.Step, o.Lead, o.Second = p.plan.step[side], p.plan.lead, side != p.firstSide()
 	}
 	return o
+}
+
+// canShareACore is true where pinning takes nothing from either side. The collector's threads stay free.
+func (p *Pair) canShareACore() bool {
+	const oneThread = 1.03
+	return p.both(func(b *Benchmark) bool { return b.Pace.Cores < oneThread })
 }
 
 func (pl plan) calls(isWhole bool) [2]int {

@@ -121,8 +121,12 @@ func (r *round) inTurns(p *Pair, sides [2]int, l limit) (results [2]agent.Result
 	if p.Turns == ByClock {
 		clock = newTurnClock(r.sessions, sides[1])
 	}
+	core := agent.CurrentCore() // which is likely to be idle, since the harness was woken on it
 	for _, side := range sides {
-		r.sessions[side].order(p.Sides[side].Name, p.order(side, p.isNextWhole))
+		o := p.order(side, p.isNextWhole)
+		// Each core has its own disturbances, so they cancel only on one.
+		o.IsPinned, o.Core = p.Turns == ByClock && p.canShareACore(), core
+		r.sessions[side].order(p.Sides[side].Name, o)
 	}
 	var errs [2]error
 	ended := make(chan struct{}, len(sides))

@@ -42,7 +42,7 @@ func (p *peer) isAhead() bool {
 func (p *peer) handOver() {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	core := currentCore()
+	core := CurrentCore()
 	p.pin.hold(core)
 	p.send(p.slices, core)
 	if theirs := p.wait(); theirs != core {
@@ -56,7 +56,7 @@ func (p *peer) end() {
 	if p.lead == 0 {
 		return
 	}
-	p.send(finished, currentCore())
+	p.send(finished, CurrentCore())
 	for p.isActive {
 		p.wait()
 	}

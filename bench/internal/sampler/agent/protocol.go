@@ -51,6 +51,9 @@ type Order struct {
 	Lead int
 	// Second says that the other side starts.
 	Second bool
+	// IsPinned keeps the timed goroutine to Core, and so any program that it runs.
+	IsPinned bool
+	Core     int
 	// Trace is what to record of the timed code, and TraceFile is where.
 	Trace     Trace
 	TraceFile string

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -37,6 +38,7 @@ type Slicer struct {
 	slices Slices // outside the heap, whose size sets the collector's pace
 	timer  timer
 	peer   peer
+	pin    pin
 	tracer tracer
 	trials [40]Trial // room for a survey
 
@@ -77,15 +79,24 @@ func (s *Slicer) EndSetUp() { s.result.HasSetUp, s.tracer.isInSetUp = true, fals
 
 // StartTimer starts it.
 func (s *Slicer) StartTimer() {
+	if s.order.IsPinned && !s.timer.running {
+		runtime.LockOSThread()
+		s.pin.hold(s.order.Core)
+	}
 	s.tracer.start()
 	s.timer.start()
 }
 
 // StopTimer stops it.
 func (s *Slicer) StopTimer() {
-	if s.timer.running {
-		s.discount(s.timer.stop())
-		s.tracer.stop()
+	if !s.timer.running {
+		return
+	}
+	s.discount(s.timer.stop())
+	s.tracer.stop()
+	if s.order.IsPinned {
+		s.pin.release()
+		runtime.UnlockOSThread()
 	}
 }
 

@@ -175,8 +175,8 @@ var yieldCore = func() {
 // getcpu is the number of that system call, which package syscall lacks. It is 0 on other processors.
 var getcpu = map[string]uintptr{"amd64": 309, "386": 318, "arm64": 168, "riscv64": 168}[runtime.GOARCH]
 
-// currentCore is -1 if it is not known.
-func currentCore() int {
+// CurrentCore is -1 if it is not known.
+func CurrentCore() int {
 	if getcpu == 0 {
 		return -1
 	}

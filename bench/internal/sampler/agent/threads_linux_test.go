@@ -45,3 +45,25 @@ func TestTheWorkOfANewThreadIsCounted(t *testing.T) {
 		t.Errorf("%+v, want %v of CPU time", use, work)
 	}
 }
+
+func TestAPinnedGoroutineKeepsToItsCoreWhileItIsTimed(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var before, during, after, want coreSet
+	core := CurrentCore()
+	if !before.affinity(syscall.SYS_SCHED_GETAFFINITY) || core < 0 {
+		t.Skip("threads cannot be placed here")
+	}
+	want[core/64] = 1 << (core % 64)
+
+	var s Slicer
+	defer s.Close()
+	s.Begin(Order{Action: Measure, Calls: 1, IsPinned: true, Core: core})
+	s.StartTimer()
+	during.affinity(syscall.SYS_SCHED_GETAFFINITY)
+	s.StopTimer()
+	after.affinity(syscall.SYS_SCHED_GETAFFINITY)
+	if during != want || after != before {
+		t.Errorf("its cores were %b, then %b, and then %b", before[0], during[0], after[0])
+	}
+}

@@ -17,7 +17,8 @@ type pin struct{}
 func (*pin) hold(int) {}
 func (*pin) release() {}
 
-func currentCore() int { return -1 }
+// CurrentCore is not known here.
+func CurrentCore() int { return -1 }
 
 // yieldCore does nothing where the wait that follows could not be taken out.
 var yieldCore = func() {}
