@@ -47,7 +47,9 @@ func (s *Solo) order(length time.Duration) agent.Order {
 	if !s.Probed {
 		return o
 	}
-	slice := max(sliceLength, 2*s.Pace.Call/agent.MostSlices)
+	// A long call has quiet slices to spare, so it can save on probes.
+	const enoughSlices, longestSaving = 25_000, 100e-6
+	slice := max(sliceLength, min(s.Pace.Call/enoughSlices, longestSaving), 2*s.Pace.Call/agent.MostSlices)
 	o.Step = s.Pace.CallsIn(slice)
 	o.Calls = max(o.Step, o.Calls/o.Step*o.Step)
 	if s.Pace.Call >= 2*slice {
