@@ -6,8 +6,9 @@ import "testing/internal/agent"
 type tourbenchWorker struct {
 	workers *agent.Workers // nil if its calls are not sliced
 	batch   int
-	// Every call writes to its PB, so two on one cache line would slow each other in some processes.
-	_ [64]byte
+	// Every call writes to its PB, so whatever shared its cache line would be slow in some processes.
+	// This brings it to 256 bytes, which the allocator aligns.
+	_ [208]byte
 }
 
 // share is called by RunParallel.
