@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,19 +16,26 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/record"
 )
 
-// plainLayouts is the number of link orders. With one, a mean would keep its luck.
-const plainLayouts = 12
+const (
+	// plainLayouts is the number of link orders. With one, a mean would keep its luck.
+	plainLayouts = 12
+	// plainPairs is the number taken at a time, a few under each layout.
+	plainPairs = 3 * plainLayouts
+	// plainLength is about that of a run.
+	plainLength = 100 * time.Millisecond
+)
 
 // plainRuns are those of ordinary test binaries of two checkouts, with nothing of ours in them.
 type plainRuns struct {
 	sides [2]string
-	names []string
+	// calls are those of a run of each benchmark. A fixed number spares the shorter runs by which go test finds one.
+	calls map[string]int
 	// ratios are new over old, for each pair of runs of each benchmark.
 	ratios map[string][]float64
 }
 
 func newPlainRuns(ctx context.Context, sides [2]string, pattern string) (*plainRuns, error) {
-	p := &plainRuns{sides: sides, ratios: map[string][]float64{}}
+	p := &plainRuns{sides: sides, calls: map[string]int{}, ratios: map[string][]float64{}}
 	var links errgroup.Group
 	for side, dir := range sides {
 		links.Go(func() error {
@@ -42,8 +51,10 @@ func newPlainRuns(ctx context.Context, sides [2]string, pattern string) (*plainR
 	if err := links.Wait(); err != nil {
 		return nil, err
 	}
-	times, err := p.run(ctx, record.Old, 0, pattern, "1x")
-	p.names = slices.Sorted(maps.Keys(times))
+	times, err := p.run(ctx, record.Old, 0, pattern, plainLength.String())
+	for name, seconds := range times {
+		p.calls[name] = int(math.Ceil(plainLength.Seconds() / seconds[0]))
+	}
 	return p, err
 }
 
@@ -58,14 +69,16 @@ func (p *plainRuns) run(ctx context.Context, side, layout int, pattern, length s
 	return timesIn(output), err
 }
 
-// takePairs runs each benchmark once under each layout, with one side straight after the other.
+// takePairs runs each benchmark with one side straight after the other.
 func (p *plainRuns) takePairs(ctx context.Context) error {
-	for layout := range plainLayouts {
-		for _, name := range p.names {
+	for pair := range plainPairs {
+		layout := pair % plainLayouts
+		first := (layout + pair/plainLayouts) % 2
+		for _, name := range slices.Sorted(maps.Keys(p.calls)) {
 			pattern := "^Benchmark" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 			var seconds [2]float64
-			for _, side := range [2]int{layout % 2, 1 - layout%2} {
-				times, err := p.run(ctx, side, layout, pattern, "100ms")
+			for _, side := range [2]int{first, 1 - first} {
+				times, err := p.run(ctx, side, layout, pattern, fmt.Sprint(p.calls[name], "x"))
 				if err != nil {
 					return err
 				}
