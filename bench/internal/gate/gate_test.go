@@ -214,6 +214,14 @@ func TestOnlyTheDefaultBudgetIsOverrunForAnUnboundedRow(t *testing.T) {
 	}
 }
 
+func TestTheOverrunGrowsWithTheRows(t *testing.T) {
+	const rows, budget = 30, 30 * 4 * time.Second
+	lucky := many(rows, fake{Call: 400 * microsecond, Luck: 0.8, SetUp: 0.1})
+	if took := newTrial(1, lucky, lucky).run(t).Took; took < budget*14/10 || took > budget*16/10 {
+		t.Errorf("it took %v, want half as long again as %v", took, budget)
+	}
+}
+
 func TestAGrossChangeNeedsTwoCallsASide(t *testing.T) {
 	g := newTrial(1, []fake{{Name: "Fetch", Call: 0.01}}, []fake{{Name: "Fetch", Call: 30}})
 	g.options.Sampling.Budget = 5 * time.Second

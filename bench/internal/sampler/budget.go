@@ -96,8 +96,11 @@ func (c *Comparison) elapsed() time.Duration { return c.Now() - c.began }
 // left is the time that a pair may still use.
 func (c *Comparison) left(p *Pair) time.Duration {
 	left := c.Budget - c.elapsed()
-	mayGoOn := p.urgency() == lacksRounds || c.HasOvertime && p.urgency() < isImprecise
-	if mayGoOn && !p.Finding.Regression {
+	switch {
+	case p.Finding.Regression:
+	case c.HasOvertime && p.urgency() < isImprecise:
+		left += max(Grace, c.Budget/2)
+	case p.urgency() == lacksRounds:
 		left += Grace
 	}
 	return left

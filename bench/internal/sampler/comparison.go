@@ -21,7 +21,7 @@ const WholeLength = time.Second
 type Comparison struct {
 	Pairs  []*Pair
 	Budget time.Duration
-	// HasOvertime lets the pairs that would fail or stall a gate go on for Grace beyond the budget.
+	// HasOvertime lets the pairs that would fail or stall a gate go on for half the budget again, or for Grace if that is more.
 	HasOvertime bool
 	// Rounds, if it is set, is the number that every pair gets, whatever the budget.
 	Rounds int
