@@ -160,15 +160,15 @@ func (r *round) apart(ctx context.Context, pairs []*Pair) {
 	for _, side := range [2]int{pairs[0].firstSide(), 1 - pairs[0].firstSide()} {
 		for i, p := range pairs {
 			var err error
-			results[i][side], err = r.alone(ctx, p, side, pairs)
-			if ctx.Err() != nil {
-				return
-			}
-			if err != nil {
-				p.Faults[side] = asFault(err)
-				if b := p.Sides[side]; p.Faults[side].endsProcess() { // or it would take the later benchmarks with it
-					b.Suite.omit = append(b.Suite.omit, b.Name)
+			for p.Faults[side] == nil {
+				results[i][side], err = r.alone(ctx, p, side, pairs)
+				if ctx.Err() != nil {
+					return
 				}
+				if err == nil {
+					break
+				}
+				r.blame(p, side, asFault(err))
 				r.close()
 			}
 		}
@@ -178,6 +178,21 @@ func (r *round) apart(ctx context.Context, pairs []*Pair) {
 		if !p.HasFault() {
 			p.add(results[i], r.layout, (r.Now()-began)/time.Duration(len(pairs)))
 		}
+	}
+}
+
+// blame ends the pair whose fault it was. That may be an earlier one, which crashed on the way to p.
+func (r *round) blame(p *Pair, side int, fault *Fault) {
+	isCulprit := func(other *Pair) bool {
+		b := other.Sides[side]
+		return b.Suite == r.suites[side] && b.Name == fault.Name && other.Faults[side] == nil
+	}
+	if at := slices.IndexFunc(r.Pairs, isCulprit); at >= 0 && !isCulprit(p) {
+		p = r.Pairs[at]
+	}
+	p.Faults[side], p.isDone = fault, true
+	if b := p.Sides[side]; fault.endsProcess() { // or it would take the later benchmarks with it
+		b.Suite.omit = append(b.Suite.omit, b.Name)
 	}
 }
 
