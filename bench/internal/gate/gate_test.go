@@ -222,6 +222,15 @@ func TestTheOverrunGrowsWithTheRows(t *testing.T) {
 	}
 }
 
+func TestLongRoundsDoNotShareTheirProcesses(t *testing.T) {
+	const rows, shortRounds = 8, 5
+	g := newTrial(1, many(rows, fake{Call: microsecond}), many(rows, fake{Call: microsecond}))
+	g.run(t)
+	if processes := len(g.Last[record.New].Layouts); processes < rows+shortRounds {
+		t.Errorf("a side had %d processes", processes)
+	}
+}
+
 func TestAGrossChangeNeedsTwoCallsASide(t *testing.T) {
 	g := newTrial(1, []fake{{Name: "Fetch", Call: 0.01}}, []fake{{Name: "Fetch", Call: 30}})
 	g.options.Sampling.Budget = 5 * time.Second

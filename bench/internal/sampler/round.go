@@ -11,12 +11,13 @@ import (
 	"github.com/tourbench/tourbench/bench/internal/sampler/agent"
 )
 
-// A round is one pair of processes, which go through the pairs of benchmarks of two suites.
+// A round goes through the pairs of benchmarks of two suites, with a process for each side.
 type round struct {
 	*Comparison
 	suites   [2]*Suite
 	layout   int
 	sessions [2]*session
+	started  time.Duration // the sessions
 }
 
 func (r *round) take(ctx context.Context, pairs []*Pair) {
@@ -65,8 +66,9 @@ func (r *round) launch(pairs []*Pair) Launch {
 // start starts both sides, with a pipe from each to the other.
 func (r *round) start(ctx context.Context, pairs []*Pair) (err error) {
 	launches := [2]Launch{r.launch(pairs), r.launch(pairs)}
+	r.started = r.Now()
 	for side := range launches {
-		if !r.suites[record.Old].Side.TakesTurns() || !r.suites[record.New].Side.TakesTurns() {
+		if !r.takesTurns() {
 			break
 		}
 		if launches[1-side].FromPeer, launches[side].ToPeer, err = os.Pipe(); err != nil {
@@ -82,10 +84,21 @@ func (r *round) start(ctx context.Context, pairs []*Pair) (err error) {
 	return nil
 }
 
+func (r *round) takesTurns() bool {
+	return r.suites[record.Old].Side.TakesTurns() && r.suites[record.New].Side.TakesTurns()
+}
+
+// canAffordRestart is true once new processes would add little time. The luck of a process's heap lasts as long as it does,
+// so one bad pair would otherwise leave every benchmark that allocates in need of another whole round.
+func (r *round) canAffordRestart() bool {
+	const surveys = 5 // finding its place again takes a process less than half a survey
+	return r.takesTurns() && r.Now()-r.started > surveys*max(r.suites[record.Old].took, r.suites[record.New].took)
+}
+
 // together takes a round of one pair while both processes are alive.
 func (r *round) together(ctx context.Context, p *Pair, pairs []*Pair) (results [2]agent.Result, err error) {
 	hasPassed := func(side int) bool { return r.sessions[side] == nil || r.sessions[side].passed[p.Sides[side].Name] }
-	if hasPassed(record.Old) || hasPassed(record.New) {
+	if hasPassed(record.Old) || hasPassed(record.New) || p.isNextWhole && r.canAffordRestart() {
 		r.close()
 		if err := r.start(ctx, pairs); err != nil {
 			return results, err
