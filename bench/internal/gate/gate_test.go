@@ -222,6 +222,16 @@ func TestTheOverrunGrowsWithTheRows(t *testing.T) {
 	}
 }
 
+func TestASmallRareCostIsConfirmed(t *testing.T) {
+	flush := func(from, to, _ int) float64 { return 0.09 * microsecond * 40_000 * float64(to/40_000-from/40_000) }
+	plain, flushing := many(8, fake{Call: microsecond}), many(8, fake{Call: microsecond, Extra: flush})
+	for _, row := range newTrial(1, plain, flushing).run(t).Select(func(r *gate.Row) bool { return r.Unit == record.TimeUnit }) {
+		if !row.Regression {
+			t.Errorf("%s is %+v", row.Name, row.Finding)
+		}
+	}
+}
+
 func TestLongRoundsDoNotShareTheirProcesses(t *testing.T) {
 	const rows, shortRounds = 8, 5
 	g := newTrial(1, many(rows, fake{Call: microsecond}), many(rows, fake{Call: microsecond}))

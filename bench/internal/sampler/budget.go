@@ -41,12 +41,18 @@ func (p *Pair) urgency() urgency {
 	switch {
 	case len(p.Rounds) < stats.LeastRounds || p.Expected != Unchanged && len(p.WholeRounds()) == 0:
 		return lacksRounds
-	case p.Finding.Leans || p.Finding.Verdict == record.Undecided && stats.LacksWholeRounds(p.observations()):
+	case p.Finding.Leans, p.Finding.Verdict == record.Undecided && p.needsConfirming():
 		return leansToRegression
 	case p.Finding.Verdict == record.Undecided && !p.Finding.Bounded:
 		return isUnbounded
 	}
 	return isImprecise
+}
+
+// needsConfirming is true where too few whole rounds have shown what the short ones do not.
+func (p *Pair) needsConfirming() bool {
+	restsOnOneRound := p.isNextWhole && len(p.WholeRounds()) == 1
+	return stats.LacksWholeRounds(p.observations()) || restsOnOneRound && p.Finding.Ratio.Value > 1+p.Threshold
 }
 
 // wantsWhole chooses the kind of the next round. The first is short, to find locks and failures cheaply.
@@ -87,6 +93,10 @@ func (p *Pair) Need() time.Duration {
 	more := min(p.Finding.Shortfall-1, hopeless)
 	if math.IsNaN(more) {
 		more = hopeless
+	}
+	if p.isNextWhole && wholes == 1 { // most of its doubt is that it is the only one
+		const mostMore = 2
+		more = min(more, mostMore)
 	}
 	return max(p.cost(false), duration(more*spent.Seconds()))
 }
