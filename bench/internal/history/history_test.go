@@ -41,15 +41,15 @@ func (r *repository) walk(t *testing.T) (h *history.History, times *history.Row)
 }
 
 func TestAStepIsPlacedAndWhatIsLeftIsDrift(t *testing.T) {
-	h, row := newRepository(0, 1, 1.04, 1.08, 0, 1.35, 1.4).walk(t)
+	h, row := newRepository(0, 1, 1.04, 1.08, 0, 1.242, 1.288).walk(t)
 	if len(row.Steps) != 1 || row.Steps[0].Commit != "c4" || h.Commits[4].Base != "c2" {
 		t.Fatalf("the steps are %+v", row.Steps)
 	}
 	if drift := h.Drift(row); math.Abs(drift-1.12) > 0.001 {
-		t.Errorf("the drift is %v, want 1.4 / 1.25", drift)
+		t.Errorf("the drift is %v, want 1.288 / 1.15", drift)
 	}
 	values := h.Values(row)
-	if values[0] != values[3] || math.Abs(values[4]/values[3]-1.25) > 0.001 || values[4] != values[5] {
+	if values[0] != values[3] || math.Abs(values[4]/values[3]-1.15) > 0.001 || values[4] != values[5] {
 		t.Errorf("the values are %v, and should move at the step alone", values)
 	}
 }

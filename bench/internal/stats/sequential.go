@@ -47,8 +47,12 @@ const (
 )
 
 // TimeSizeError is the SizeError of a time. A neighbour on the core slows some work by half and other work not at all,
-// turns add up to a tenth to code that allocates, and a sliced loop may gain or lose a cycle. None of that makes a change out of nothing.
-const TimeSizeError = 0.25
+// turns add up to a tenth to code that allocates, and changed code falls otherwise on cache lines than in an ordinary build.
+// None of that makes a change out of nothing.
+const TimeSizeError = 0.4
+
+// mostSizeError is the most by which that can put a ratio off, as a share of it. Those effects do not grow with a large change.
+const mostSizeError = 0.15
 
 // Bound is the slowdown that an undecided row must rule out: a quarter, or twice the threshold if that is more.
 func (q Question) Bound() float64 { return max(0.25, 2*q.Threshold) }
@@ -92,7 +96,7 @@ func (q Question) withSizeError(ratio Estimate) Estimate {
 	if q.SizeError == 0 || smaller == 0 {
 		return ratio
 	}
-	return ratio.Joined(q.SizeError * (1 - smaller))
+	return ratio.Joined(min(q.SizeError*(1-smaller), mostSizeError))
 }
 
 // WantsWhole reports whether another whole round would narrow the interval more than short rounds that take as long.

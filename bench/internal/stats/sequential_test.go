@@ -119,7 +119,7 @@ func TestWholeRoundsThatDisagreeWidenTheInterval(t *testing.T) {
 
 func TestTheSizeOfAChangeIsLessSureThanItsSign(t *testing.T) {
 	q := Question{Threshold: 0.05, Rows: 1, SizeError: 0.25}
-	for ratio, want := range map[float64]float64{1: 0, 1.06: 0.015 / 1.06, 2: 0.125, 0.5: 0.125} {
+	for ratio, want := range map[float64]float64{1: 0, 1.06: 0.015 / 1.06, 2: 0.125, 0.5: 0.125, 10: 0.15} {
 		found := look(q, slices.Repeat([]float64{ratio}, LeastRounds)...)
 		isRight := found.Settled && found.Regression == (ratio > 1)
 		if !isRight || math.Abs(found.Ratio.High/ratio-1-want) > 1e-6 {

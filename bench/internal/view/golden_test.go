@@ -99,7 +99,7 @@ func someHistory(t *testing.T) *history.History {
 	t.Helper()
 	r := gatetest.New(1, nil, nil)
 	var commits []record.Commit
-	for i, cost := range []struct{ time, allocs float64 }{{1, 100}, {1.04, 104}, {}, {1.3, 104}, {1.35, 105}, {1.4, 105}} {
+	for i, cost := range []struct{ time, allocs float64 }{{1, 100}, {1.04, 104}, {}, {1.196, 104}, {1.242, 105}, {1.288, 105}} {
 		commits = append(commits, record.Commit{Hash: "c" + strconv.Itoa(i), Subject: "change " + strconv.Itoa(i)})
 		if cost.time > 0 {
 			r.Revisions[commits[i].Hash] = []samplertest.Benchmark{{Name: "Work", Call: cost.time * 1e-3, Allocs: cost.allocs}, {Name: "Still", Call: 1e-3}}
