@@ -107,7 +107,7 @@ func TestTheSamplesOfAReleaseAreThoseOfItsOwnText(t *testing.T) {
 }
 
 func TestTheHeadlinesAreTheRowsOfTheBrief(t *testing.T) {
-	run := load(t, "testdata/format2")
+	run := load(t, "../../../results/default") // which has every kind of table
 	f := stats.FiguresOf(run)
 	var headlines, printed []string
 	for _, table := range f.Tables {
