@@ -98,8 +98,18 @@ func (p part) headlines() (first, rest *stats.Table) {
 	return told, p.longest(last).Only(func(name string) bool { return name == last || !p.Story.Has(name) })
 }
 
-// isAsideIn reports whether the part gets only a line in the verdict, since the run's first has a story and it has none.
-func (p part) isAsideIn(all []part) bool { return p.Story == nil && all[0].Story != nil }
+// briefParts are those that have tables in the short form of a run.
+func briefParts(f *stats.Figures) (shown []part) {
+	parts := partsOf(f)
+	for _, p := range parts {
+		first, _ := p.headlines()
+		isAside := p.Story == nil && parts[0].Story != nil // it gets a line in the verdict
+		if first != nil && !isAside {
+			shown = append(shown, p)
+		}
+	}
+	return shown
+}
 
 // A rerun is a historical figure, and the contender that does the same work today.
 type rerun struct {

@@ -22,12 +22,8 @@ func Run(f *stats.Figures) (d Document) {
 func Brief(f *stats.Figures) (d Document) {
 	var shown []*stats.Table
 	var later []block
-	parts := partsOf(f)
-	for _, p := range parts {
+	for _, p := range briefParts(f) {
 		first, rest := p.headlines()
-		if first == nil || p.isAsideIn(parts) {
-			continue
-		}
 		d.add(paragraph{p.heading() + ". " + firstSentence(p.About)}, p.storyTable(first), p.thenAndNow())
 		if shown = append(shown, first); rest != nil {
 			shown, later = append(shown, rest), append(later, fasterTable(rest))
@@ -40,12 +36,8 @@ func Brief(f *stats.Figures) (d Document) {
 
 // Headlines returns the entries that Brief shows, of a run that has a sample of each.
 func Headlines(r *record.Run) (entries []*record.Entry) {
-	parts := partsOf(stats.FiguresOf(r))
-	for _, p := range parts {
+	for _, p := range briefParts(stats.FiguresOf(r)) {
 		first, rest := p.headlines()
-		if first == nil || p.isAsideIn(parts) {
-			continue
-		}
 		rows := slices.Clone(first.Rows)
 		if rest != nil {
 			rows = append(rows, rest.Rows...)
