@@ -51,9 +51,11 @@ func (p *Pair) urgency() urgency {
 
 // needsConfirming is true where too few whole rounds have shown what the short ones do not.
 func (p *Pair) needsConfirming() bool {
-	restsOnOneRound := p.isNextWhole && len(p.WholeRounds()) == 1
-	return stats.LacksWholeRounds(p.observations()) || restsOnOneRound && p.Finding.Ratio.Value > 1+p.Threshold
+	isSlower := p.Finding.Ratio.Value > 1+p.Threshold
+	return stats.LacksWholeRounds(p.observations()) || isSlower && p.awaitsSecondWhole()
 }
+
+func (p *Pair) awaitsSecondWhole() bool { return p.isNextWhole && len(p.WholeRounds()) == 1 }
 
 // wantsWhole chooses the kind of the next round. The first is short, to find locks and failures cheaply.
 func (c *Comparison) wantsWhole(p *Pair) bool {
@@ -94,7 +96,7 @@ func (p *Pair) Need() time.Duration {
 	if math.IsNaN(more) {
 		more = hopeless
 	}
-	if p.isNextWhole && wholes == 1 { // most of its doubt is that it is the only one
+	if p.awaitsSecondWhole() { // which removes most of its doubt
 		const mostMore = 2
 		more = min(more, mostMore)
 	}

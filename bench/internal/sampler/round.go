@@ -91,14 +91,15 @@ func (r *round) takesTurns() bool {
 // canAffordRestart is true once new processes would add little time. The luck of a process's heap lasts as long as it does,
 // so one bad pair would otherwise leave every benchmark that allocates in need of another whole round.
 func (r *round) canAffordRestart() bool {
-	const surveys = 5 // finding its place again takes a process less than half a survey
+	const surveys = 5 // a process that finds its place again does less than a survey does
 	return r.takesTurns() && r.Now()-r.started > surveys*max(r.suites[record.Old].took, r.suites[record.New].took)
 }
 
 // together takes a round of one pair while both processes are alive.
 func (r *round) together(ctx context.Context, p *Pair, pairs []*Pair) (results [2]agent.Result, err error) {
 	hasPassed := func(side int) bool { return r.sessions[side] == nil || r.sessions[side].passed[p.Sides[side].Name] }
-	if hasPassed(record.Old) || hasPassed(record.New) || p.isNextWhole && r.canAffordRestart() {
+	wantsFreshProcesses := p.isNextWhole && r.canAffordRestart()
+	if hasPassed(record.Old) || hasPassed(record.New) || wantsFreshProcesses {
 		r.close()
 		if err := r.start(ctx, pairs); err != nil {
 			return results, err
